@@ -1,0 +1,3 @@
+add_subdirectory(formats)
+add_subdirectory(cpp)
+add_subdirectory(cli)

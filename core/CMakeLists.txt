@@ -1,0 +1,20 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+
+# Tables and input rules: all that a client needs, with no linear algebra.
+file(GLOB data_sources CONFIGURE_DEPENDS data/*.cc)
+add_library(silenced_data STATIC ${data_sources})
+target_link_libraries(silenced_data PUBLIC fmt::fmt)
+target_compile_options(silenced_data PRIVATE -O3 -fopenmp-simd)
+
+find_sources()
+list(REMOVE_ITEM sources ${data_sources})
+if(sources)
+add_library(silenced_core STATIC ${sources})
+target_link_libraries(silenced_core
+  PUBLIC silenced_data OpenMP::OpenMP_CXX
+  PRIVATE Eigen3::Eigen PkgConfig::openblas PkgConfig::highway)
+target_compile_definitions(silenced_core PRIVATE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
+target_compile_options(silenced_core PRIVATE -O3 -fno-math-errno)
+endif()
