@@ -1,0 +1,1 @@
+add_suite(client_test silenced_client)

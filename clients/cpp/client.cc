@@ -1,0 +1,161 @@
+#include "clients/cpp/client.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "clients/cpp/connection.h"
+#include "core/data/error.h"
+#include "core/data/text.h"
+#include "proto/wire/convert.h"
+
+namespace silenced {
+namespace {
+
+// Upper bounds on the bytes of a request's version and ID, and of a field's tag and length.
+constexpr std::size_t kEnvelopeBytes = 32;
+constexpr std::size_t kFieldBytes = 6;
+
+v1::Request About(const std::string& project) {
+  v1::Request request;
+  request.set_project(project);
+  return request;
+}
+
+Error TooLarge(std::size_t bytes, std::size_t limit) {
+  return {ErrorCode::kTooLarge,
+          fmt::format("a request of {} is over the daemon's limit of {}; send less at once, or "
+                      "raise max_request_bytes in its configuration",
+                      Bytes(bytes), Bytes(limit))};
+}
+
+Error Unintelligible() {
+  return {ErrorCode::kInternal,
+          "the daemon's reply does not fit the request; use a client of the daemon's version"};
+}
+
+}  // namespace
+
+Client::Client(ClientOptions options)
+    : connection_(std::make_unique<Connection>(std::move(options))) {}
+
+Client::~Client() = default;
+
+v1::Reply Client::Call(v1::Request& request, v1::Reply::BodyCase expected) {
+  if (!request.has_hello()) {
+    // The daemon would drop the connection without a word.
+    const std::size_t bytes = request.ByteSizeLong() + (request.id().empty() ? kEnvelopeBytes : 0);
+    if (bytes > limits().max_request_bytes()) throw TooLarge(bytes, limits().max_request_bytes());
+  }
+  v1::Reply reply = connection_->Exchange(request);
+  if (reply.body_case() != expected) throw Unintelligible();
+  return reply;
+}
+
+const v1::Hello& Client::Hello() {
+  v1::Request request;
+  request.mutable_hello();
+  return hello_.emplace(Call(request, v1::Reply::kHello).hello());
+}
+
+v1::ProjectList Client::List() {
+  v1::Request request;
+  request.mutable_list();
+  return Call(request, v1::Reply::kList).list();
+}
+
+v1::Acknowledgement Client::Create(const std::string& project, const v1::Settings& settings,
+                                   std::span<const std::string> regulators) {
+  v1::Request request = About(project);
+  *request.mutable_create()->mutable_settings() = settings;
+  request.mutable_create()->mutable_regulators()->Assign(regulators.begin(), regulators.end());
+  return Call(request, v1::Reply::kAcknowledgement).acknowledgement();
+}
+
+void Client::Delete(const std::string& project) {
+  v1::Request request = About(project);
+  request.mutable_remove();
+  Call(request, v1::Reply::kAcknowledgement);
+}
+
+v1::Status Client::Status(const std::string& project) {
+  v1::Request request = About(project);
+  request.mutable_status();
+  return Call(request, v1::Reply::kStatus).status();
+}
+
+v1::Genes Client::Genes(const std::string& project) {
+  v1::Request request = About(project);
+  request.mutable_genes();
+  return std::move(*Call(request, v1::Reply::kGenes).mutable_genes());
+}
+
+void Client::Send(const std::string& project, std::span<const std::string> genes,
+                  std::span<const Experiment> experiments, const SendOptions& options,
+                  const Acknowledged& acknowledged) {
+  if (genes.size() > limits().max_genes()) {
+    throw Error(ErrorCode::kTooLarge,
+                fmt::format("{} are over the daemon's limit of {}; send fewer genes, or raise "
+                            "max_genes in its configuration",
+                            Count(genes.size(), "gene"), Count(limits().max_genes(), "gene")));
+  }
+  v1::Request request = About(project);
+  v1::SendRequest& send = *request.mutable_send();
+  send.mutable_genes()->Assign(genes.begin(), genes.end());
+  send.set_replace(options.replace);
+  send.set_accept_panel(options.accept_panel);
+  send.set_sender(options.sender);
+  const std::size_t overhead = request.ByteSizeLong() + kEnvelopeBytes + kFieldBytes;
+
+  for (std::size_t first = 0, end = 0; first < experiments.size(); first = end) {
+    send.clear_experiments();
+    for (std::size_t bytes = overhead; end < experiments.size(); ++end) {
+      v1::Experiment experiment = ToWire(experiments[end]);
+      bytes += experiment.ByteSizeLong() + kFieldBytes;
+      if (bytes > limits().max_request_bytes() && end > first) break;
+      *send.add_experiments() = std::move(experiment);
+    }
+    v1::Reply reply;
+    try {
+      reply = Call(request, v1::Reply::kAcknowledgement);
+    } catch (Error& error) {
+      if (error.experiment) *error.experiment += first;
+      throw;
+    }
+    if (reply.acknowledgement().outcomes_size() != send.experiments_size()) throw Unintelligible();
+    acknowledged(experiments.subspan(first, end - first), reply.acknowledgement());
+  }
+}
+
+v1::Acknowledgement Client::Retract(const std::string& project, std::span<const std::string> ids) {
+  v1::Request request = About(project);
+  request.mutable_retract()->mutable_ids()->Assign(ids.begin(), ids.end());
+  return Call(request, v1::Reply::kAcknowledgement).acknowledgement();
+}
+
+v1::Status Client::Wait(const std::string& project, std::uint64_t sequence) {
+  v1::Request request = About(project);
+  request.mutable_wait()->set_sequence(sequence);
+  return Call(request, v1::Reply::kStatus).status();
+}
+
+void Client::Edges(const std::string& project, std::optional<std::uint64_t> top,
+                   const std::function<void(const v1::EdgePage&)>& consume) {
+  v1::Request request = About(project);
+  v1::EdgesRequest& query = *request.mutable_edges();
+  query.set_top(top.value_or(0));
+  query.set_all(!top);
+  do {
+    const v1::Reply reply = Call(request, v1::Reply::kEdges);
+    consume(reply.edges());
+    query.set_page(reply.edges().next_page());
+  } while (!query.page().empty());
+}
+
+v1::Snapshot Client::Snapshot(const std::string& project) {
+  v1::Request request = About(project);
+  request.mutable_snapshot();
+  return std::move(*Call(request, v1::Reply::kSnapshot).mutable_snapshot());
+}
+
+}  // namespace silenced

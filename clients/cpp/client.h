@@ -1,0 +1,76 @@
+// Requests to the daemon, with time-outs and safe retries.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "clients/cpp/client_options.h"
+#include "core/data/experiment.h"
+#include "silenced/v1/silenced.pb.h"
+
+namespace silenced {
+
+class Connection;
+
+struct SendOptions {
+  // As in SendRequest.
+  bool replace = false;
+  bool accept_panel = false;
+  std::string sender;
+};
+
+// Each call blocks until it is answered. After a lost connection or a retryable refusal the same
+// bytes are sent again, which the daemon never applies twice. A refusal is thrown as Error, and so
+// is a missing answer (kUnavailable), after which a change may or may not have been made.
+//
+// For one thread at a time.
+class Client {
+ public:
+  // Receives the experiments of one request, once they are on disk, with its acknowledgement.
+  using Acknowledged = std::function<void(std::span<const Experiment>, const v1::Acknowledgement&)>;
+
+  explicit Client(ClientOptions options = {});
+  ~Client();
+
+  // Asks anew for the daemon's version and limits.
+  const v1::Hello& Hello();
+
+  v1::ProjectList List();
+  v1::Acknowledgement Create(const std::string& project, const v1::Settings& settings,
+                             std::span<const std::string> regulators = {});
+  void Delete(const std::string& project);
+  v1::Status Status(const std::string& project);
+  v1::Genes Genes(const std::string& project);
+
+  // Takes as many requests as the daemon's size limit demands; those acknowledged before an error
+  // stay stored. An Error's `experiment` indexes `experiments`.
+  void Send(const std::string& project, std::span<const std::string> genes,
+            std::span<const Experiment> experiments, const SendOptions& options,
+            const Acknowledged& acknowledged);
+  v1::Acknowledgement Retract(const std::string& project, std::span<const std::string> ids);
+
+  // Returns once the network reflects `sequence`, or the project's state is failed.
+  v1::Status Wait(const std::string& project, std::uint64_t sequence);
+
+  // Hands over the best `top` edges of one revision, or with no `top` all, in one page or more.
+  void Edges(const std::string& project, std::optional<std::uint64_t> top,
+             const std::function<void(const v1::EdgePage&)>& consume);
+  v1::Snapshot Snapshot(const std::string& project);
+
+ private:
+  friend class Subscriber;
+
+  const v1::Hello& limits() { return hello_ ? *hello_ : Hello(); }
+  v1::Reply Call(v1::Request& request, v1::Reply::BodyCase expected);
+
+  std::unique_ptr<Connection> connection_;
+  std::optional<v1::Hello> hello_;
+};
+
+}  // namespace silenced

@@ -1,0 +1,216 @@
+#include "clients/cpp/connection.h"
+
+#include <fmt/core.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
+#include "core/data/error.h"
+#include "proto/wire/convert.h"
+#include "proto/wire/endpoint.h"
+
+namespace silenced {
+namespace {
+
+constexpr std::chrono::milliseconds kTick{100};
+constexpr int kReconnectMilliseconds = 20;
+// How many probes an unanswering daemon gets within the time-out.
+constexpr int kProbes = 4;
+
+// Gives the request its version and a new ID.
+std::string Frame(v1::Request& request) {
+  std::string id(16, '\0');
+  if (getentropy(id.data(), id.size()) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot draw a request ID");
+  }
+  request.set_version(kProtocolVersion);
+  request.set_id(std::move(id));
+  return request.SerializeAsString();
+}
+
+// A signal can interrupt any ZeroMQ call, even one that does not block.
+template <typename Call>
+auto Uninterrupted(const Call& call) {
+  while (true) {
+    try {
+      return call();
+    } catch (const zmq::error_t& error) {
+      if (error.num() != EINTR) throw;
+    }
+  }
+}
+
+// A message that has arrived already.
+std::optional<zmq::message_t> Take(zmq::socket_t& socket) {
+  zmq::message_t message;
+  if (!Uninterrupted([&] { return socket.recv(message, zmq::recv_flags::dontwait); })) return {};
+  return message;
+}
+
+template <typename Message>
+Message Parse(const zmq::message_t& frame, const std::string& endpoint) {
+  Message message;
+  if (!message.ParseFromArray(frame.data(), static_cast<int>(frame.size()))) {
+    throw Error(ErrorCode::kInternal,
+                fmt::format("what listens at {} is not silenced; check the endpoint", endpoint));
+  }
+  return message;
+}
+
+double Seconds(std::chrono::duration<double> duration) { return duration.count(); }
+
+}  // namespace
+
+Connection::Connection(ClientOptions options) : options_(std::move(options)) {
+  if (options_.endpoint.empty()) options_.endpoint = DefaultEndpoint();
+  if (access(SocketPath(options_.endpoint).c_str(), W_OK) != 0 && errno == EACCES) {
+    throw Error(fmt::format("you may not use {}; run as the user who started the daemon",
+                            options_.endpoint));
+  }
+}
+
+zmq::socket_t Connection::MakeSocket(zmq::socket_type type) {
+  zmq::socket_t socket(context_, type);
+  socket.set(zmq::sockopt::linger, 0);
+  socket.set(zmq::sockopt::reconnect_ivl, kReconnectMilliseconds);
+  return socket;
+}
+
+void Connection::Reconnect() {
+  requests_ = MakeSocket(zmq::socket_type::dealer);
+  monitor_ = MakeSocket(zmq::socket_type::pair);
+  const std::string address =
+      fmt::format("inproc://monitor-{}", Clock::now().time_since_epoch().count());
+  if (zmq_socket_monitor(requests_.handle(), address.c_str(),
+                         ZMQ_EVENT_CONNECTED | ZMQ_EVENT_DISCONNECTED) != 0) {
+    throw zmq::error_t();
+  }
+  Uninterrupted([&] { monitor_.connect(address); });
+  Uninterrupted([&] { requests_.connect(options_.endpoint); });
+  connected_ = false;
+}
+
+void Connection::Poll(std::span<zmq::pollitem_t> items) const {
+  if (!options_.keep_waiting()) throw Cancelled();
+  if (zmq_poll(items.data(), static_cast<int>(items.size()), kTick.count()) < 0 && errno != EINTR) {
+    throw zmq::error_t();
+  }
+}
+
+void Connection::Pause() const { Poll({}); }
+
+void Connection::Send(const std::string& frame) {
+  // The queue is full only if the daemon reads nothing, which ends in a time-out.
+  Uninterrupted([&] { return requests_.send(zmq::buffer(frame), zmq::send_flags::dontwait); });
+}
+
+std::optional<v1::Reply> Connection::AwaitReply(const std::string& id) {
+  std::array<zmq::pollitem_t, 2> items{
+      {{requests_.handle(), 0, ZMQ_POLLIN, 0}, {monitor_.handle(), 0, ZMQ_POLLIN, 0}}};
+  const auto start = Clock::now();
+  auto probed = start;
+  int unanswered = 0;
+  while (true) {
+    Poll(items);
+    while (const auto frame = Take(requests_)) {
+      auto reply = Parse<v1::Reply>(*frame, options_.endpoint);
+      unanswered = 0;
+      lost_at_.reset();
+      ever_connected_ = true;
+      // A request that could not be parsed is refused without its ID.
+      if (reply.id() == id || (reply.id().empty() && reply.has_error())) return reply;
+    }
+    while (const auto report = Take(monitor_)) {
+      Take(monitor_);  // the address
+      std::uint16_t event = 0;
+      std::memcpy(&event, report->data(), sizeof event);
+      if (event == ZMQ_EVENT_DISCONNECTED) return {};
+      connected_ = ever_connected_ = true;
+    }
+    const auto now = Clock::now();
+    if (!connected_) {
+      if (now - start > (ever_connected_ ? kTick : options_.connect_timeout)) return {};
+    } else if (now - probed > options_.timeout / (kProbes + 1)) {
+      // Counting probes, not time, keeps a client that was itself suspended from giving up.
+      if (unanswered++ == kProbes) {
+        requests_.close();
+        throw Error(ErrorCode::kUnavailable,
+                    fmt::format("the daemon at {} has not answered for {:g} s; check that it is "
+                                "not suspended or overloaded, then try again",
+                                options_.endpoint, Seconds(options_.timeout)));
+      }
+      v1::Request probe;
+      probe.mutable_hello();
+      Send(Frame(probe));
+      probed = now;
+    }
+  }
+}
+
+v1::Reply Connection::Exchange(v1::Request& request) {
+  const std::string frame = Frame(request);
+  std::optional<Clock::time_point> refused_at;
+  lost_at_.reset();
+  // Whether trouble that began at `since` has lasted too long. Its beginning is announced.
+  const auto outlasted = [&](std::optional<Clock::time_point>& since, const std::string& trouble) {
+    if (!since) {
+      since = Clock::now();
+      options_.note(trouble + "; trying again");
+    }
+    return Clock::now() - *since > options_.timeout;
+  };
+  while (true) {
+    if (!requests_) Reconnect();
+    Send(frame);
+    if (std::optional<v1::Reply> reply = AwaitReply(request.id())) {
+      if (!reply->has_error()) return std::move(*reply);
+      const v1::Error& error = reply->error();
+      if (!error.retryable() || outlasted(refused_at, error.message())) throw FromWire(error);
+    } else {
+      requests_.close();  // with whatever it still has queued
+      if (!ever_connected_) {
+        throw Error(ErrorCode::kUnavailable,
+                    fmt::format("no daemon is running at {}; start one with 'silenced', or name "
+                                "its socket with --endpoint or SILENCE_ENDPOINT",
+                                options_.endpoint));
+      }
+      const std::string gone = fmt::format("the daemon at {} has gone away", options_.endpoint);
+      if (outlasted(lost_at_, gone)) {
+        throw Error(ErrorCode::kUnavailable,
+                    fmt::format("{} and was not back within {:g} s; start it, then try again", gone,
+                                Seconds(options_.timeout)));
+      }
+    }
+    Pause();
+  }
+}
+
+zmq::socket_t Connection::Subscribe(const std::string& endpoint, const std::string& topic) {
+  SocketPath(endpoint);
+  zmq::socket_t events = MakeSocket(zmq::socket_type::sub);
+  // A snapshot is cheaper than a long backlog of deltas.
+  events.set(zmq::sockopt::rcvhwm, 64);
+  events.set(zmq::sockopt::subscribe, topic);
+  Uninterrupted([&] { events.connect(endpoint); });
+  return events;
+}
+
+std::optional<v1::Event> Connection::NextEvent(zmq::socket_t& events,
+                                               Clock::duration patience) const {
+  std::array<zmq::pollitem_t, 1> items{{{events.handle(), 0, ZMQ_POLLIN, 0}}};
+  for (const auto start = Clock::now(); Clock::now() - start < patience;) {
+    Poll(items);
+    if (const auto topic = Take(events); topic && topic->more()) {
+      if (const auto frame = Take(events)) return Parse<v1::Event>(*frame, options_.endpoint);
+    }
+  }
+  return {};
+}
+
+}  // namespace silenced
