@@ -10,11 +10,9 @@ target_compile_options(silenced_data PRIVATE -O3 -fopenmp-simd)
 
 find_sources()
 list(REMOVE_ITEM sources ${data_sources})
-if(sources)
 add_library(silenced_core STATIC ${sources})
 target_link_libraries(silenced_core
   PUBLIC silenced_data OpenMP::OpenMP_CXX
   PRIVATE Eigen3::Eigen PkgConfig::openblas PkgConfig::highway)
 target_compile_definitions(silenced_core PRIVATE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
-target_compile_options(silenced_core PRIVATE -O3 -fno-math-errno)
-endif()
+target_compile_options(silenced_core PRIVATE -O3 -fno-math-errno -fno-trapping-math)

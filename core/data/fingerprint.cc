@@ -22,6 +22,12 @@ std::uint64_t Mix(std::uint64_t x) {
 
 std::uint64_t HashBytes(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
+std::string Digest(std::string_view bytes) {
+  XXH128_canonical_t digest;
+  XXH128_canonicalFromHash(&digest, XXH3_128bits(bytes.data(), bytes.size()));
+  return {std::begin(digest.digest), std::end(digest.digest)};
+}
+
 Fingerprinter::Fingerprinter(std::span<const std::string> genes) {
   names_.reserve(genes.size());
   for (const std::string& gene : genes) gene_set_ += names_.emplace_back(HashBytes(gene));

@@ -13,6 +13,9 @@ namespace silenced {
 
 std::uint64_t HashBytes(std::string_view bytes);
 
+// Sixteen bytes, for keys that must never collide.
+std::string Digest(std::string_view bytes);
+
 // Identifies an experiment's measurements by gene name: the same for any order of the genes, for
 // dense and sparse storage, and whether a missing gene is listed or left out.
 class Fingerprinter {

@@ -40,15 +40,19 @@ Labels FromWire(const v1::Labels& labels) {
           .overexpression = {labels.overexpression().begin(), labels.overexpression().end()}};
 }
 
+v1::Values ToWire(const Values& values) {
+  v1::Values wire;
+  wire.mutable_values()->Assign(values.values.begin(), values.values.end());
+  wire.set_sparse(values.sparse);
+  wire.mutable_positions()->Assign(values.positions.begin(), values.positions.end());
+  return wire;
+}
+
 v1::Experiment ToWire(const Experiment& experiment) {
   v1::Experiment wire;
   wire.set_id(experiment.id);
   *wire.mutable_labels() = ToWire(experiment.labels);
-  const Values& from = experiment.values;
-  v1::Values& to = *wire.mutable_values();
-  to.mutable_values()->Assign(from.values.begin(), from.values.end());
-  to.set_sparse(from.sparse);
-  to.mutable_positions()->Assign(from.positions.begin(), from.positions.end());
+  *wire.mutable_values() = ToWire(experiment.values);
   return wire;
 }
 

@@ -21,6 +21,7 @@ Error FromWire(const v1::Error& error);
 v1::Labels ToWire(const Labels& labels);
 Labels FromWire(const v1::Labels& labels);
 
+v1::Values ToWire(const Values& values);
 v1::Experiment ToWire(const Experiment& experiment);
 
 // Valid as long as `values` is.

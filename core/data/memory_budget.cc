@@ -1,0 +1,28 @@
+#include "core/data/memory_budget.h"
+
+#include <fmt/core.h>
+
+#include "core/data/error.h"
+#include "core/data/text.h"
+
+namespace silenced {
+
+Reservation::~Reservation() {
+  const std::lock_guard lock(budget_.mutex_);
+  budget_.reserved_ -= bytes_;
+}
+
+void Reservation::Resize(std::size_t bytes, std::string_view what, std::string_view remedy) {
+  const std::lock_guard lock(budget_.mutex_);
+  const std::size_t others = budget_.reserved_ - bytes_;
+  if (bytes > budget_.total_ - others) {
+    throw Error(
+        ErrorCode::kTooLarge,
+        fmt::format("{} needs {} of memory, but the memory budget of {} has {} left; {}", what,
+                    Bytes(bytes), Bytes(budget_.total_), Bytes(budget_.total_ - others), remedy));
+  }
+  budget_.reserved_ = others + bytes;
+  bytes_ = bytes;
+}
+
+}  // namespace silenced

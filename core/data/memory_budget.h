@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <string_view>
+
+namespace silenced {
+
+// The memory that all projects and exports share. Work reserves its part before it allocates.
+// Thread-safe.
+class MemoryBudget {
+ public:
+  explicit MemoryBudget(std::size_t bytes) : total_(bytes) {}
+
+ private:
+  friend class Reservation;
+
+  std::mutex mutex_;
+  std::size_t total_;
+  std::size_t reserved_ = 0;
+};
+
+// A part of the budget, given back on destruction.
+class Reservation {
+ public:
+  explicit Reservation(MemoryBudget& budget) : budget_(budget) {}
+  Reservation(const Reservation&) = delete;
+  Reservation& operator=(const Reservation&) = delete;
+  ~Reservation();
+
+  // If the budget cannot spare `bytes`, keeps the old size and throws a refusal that says that
+  // `what` needs them, and then `remedy`.
+  void Resize(std::size_t bytes, std::string_view what, std::string_view remedy);
+
+ private:
+  MemoryBudget& budget_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace silenced

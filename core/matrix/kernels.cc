@@ -1,0 +1,158 @@
+#include "core/matrix/kernels.h"
+
+#include <algorithm>
+
+// Highway includes this file again for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/matrix/kernels.cc"
+#define HWY_DISABLED_TARGETS HWY_SSE4
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace silenced::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::CappedTag<double, 8>;
+using Vector = hn::Vec<Tag>;
+constexpr std::size_t kLanes = hn::MaxLanes(Tag());
+// The vectors of a row that are held at once: AVX-512 has twice the registers of the others.
+constexpr std::size_t kHeld = kLanes == 8 ? 4 : 2;
+
+template <std::size_t kRows>
+HWY_INLINE void MultiplyAddRows(Strided left, const double* HWY_RESTRICT right, std::size_t depth,
+                                double* HWY_RESTRICT out) {
+  const Tag tag;
+  for (std::size_t column = 0; column < kTile; column += kHeld * kLanes) {
+    Vector sums[kRows][kHeld];
+    for (std::size_t i = 0; i < kRows; ++i) {
+      for (std::size_t v = 0; v < kHeld; ++v) {
+        sums[i][v] = hn::LoadU(tag, out + i * kTile + column + v * kLanes);
+      }
+    }
+    for (std::size_t k = 0; k < depth; ++k) {
+      Vector row[kHeld];
+      for (std::size_t v = 0; v < kHeld; ++v) {
+        row[v] = hn::LoadU(tag, right + k * kTile + column + v * kLanes);
+      }
+      for (std::size_t i = 0; i < kRows; ++i) {
+        const Vector factor = hn::Set(tag, left.data[i * left.row_stride + k * left.depth_stride]);
+        for (std::size_t v = 0; v < kHeld; ++v) sums[i][v] = hn::MulAdd(factor, row[v], sums[i][v]);
+      }
+    }
+    for (std::size_t i = 0; i < kRows; ++i) {
+      for (std::size_t v = 0; v < kHeld; ++v) {
+        hn::StoreU(sums[i][v], tag, out + i * kTile + column + v * kLanes);
+      }
+    }
+  }
+}
+
+void MultiplyAddKernel(Strided left, const double* right, std::size_t rows, std::size_t depth,
+                       double* out) {
+  // Both operands' parts of this depth stay in the first-level cache.
+  constexpr std::size_t kDepthBlock = 64;
+  for (std::size_t k = 0; k < depth; k += kDepthBlock) {
+    const std::size_t part = std::min(kDepthBlock, depth - k);
+    const auto from = [&](std::size_t row) {
+      return Strided{left.data + row * left.row_stride + k * left.depth_stride, left.row_stride,
+                     left.depth_stride};
+    };
+    std::size_t row = 0;
+    for (; row + 4 <= rows; row += 4) {
+      MultiplyAddRows<4>(from(row), right + k * kTile, part, out + row * kTile);
+    }
+    for (; row < rows; ++row) {
+      MultiplyAddRows<1>(from(row), right + k * kTile, part, out + row * kTile);
+    }
+  }
+}
+
+void TransposeKernel(const double* HWY_RESTRICT tile, double* HWY_RESTRICT out) {
+#if HWY_TARGET == HWY_SCALAR
+  for (std::size_t i = 0; i < kTileCells; ++i) out[i] = tile[i % kTile * kTile + i / kTile];
+#else
+  // Parting the even cells from the odd ones, log2(lanes) times, transposes a square.
+  const Tag tag;
+  for (std::size_t row = 0; row < kTile; row += kLanes) {
+    for (std::size_t column = 0; column < kTile; column += kLanes) {
+      Vector square[kLanes];
+      for (std::size_t i = 0; i < kLanes; ++i) {
+        square[i] = hn::LoadU(tag, tile + (row + i) * kTile + column);
+      }
+      for (std::size_t round = 1; round < kLanes; round *= 2) {
+        Vector next[kLanes];
+        for (std::size_t i = 0; i < kLanes / 2; ++i) {
+          next[i] = hn::ConcatEven(tag, square[2 * i + 1], square[2 * i]);
+          next[i + kLanes / 2] = hn::ConcatOdd(tag, square[2 * i + 1], square[2 * i]);
+        }
+        for (std::size_t i = 0; i < kLanes; ++i) square[i] = next[i];
+      }
+      for (std::size_t i = 0; i < kLanes; ++i) {
+        hn::StoreU(square[i], tag, out + (column + i) * kTile + row);
+      }
+    }
+  }
+#endif
+}
+
+void SummariseKernel(const double* HWY_RESTRICT tile, const RowFactors& rows, ColumnSums& sums,
+                     double* HWY_RESTRICT peaks) {
+  const Tag tag;
+  for (std::size_t column = 0; column < kTile; column += kHeld * kLanes) {
+    Vector squares[kHeld];
+    Vector probe[kHeld];
+    Vector peak[kHeld];
+    for (std::size_t v = 0; v < kHeld; ++v) {
+      squares[v] = hn::LoadU(tag, &sums.squares[column + v * kLanes]);
+      probe[v] = hn::LoadU(tag, &sums.probe[column + v * kLanes]);
+      peak[v] = hn::Zero(tag);
+    }
+    for (std::size_t row = 0; row < kTile; ++row) {
+      for (std::size_t v = 0; v < kHeld; ++v) {
+        const Vector cell = hn::LoadU(tag, tile + row * kTile + column + v * kLanes);
+        const Vector scaled = hn::Mul(cell, hn::Set(tag, rows.scale[row]));
+        squares[v] = hn::MulAdd(scaled, scaled, squares[v]);
+        probe[v] = hn::MulAdd(cell, hn::Set(tag, rows.probe[row]), probe[v]);
+        peak[v] = hn::Max(peak[v], hn::Mul(hn::Abs(scaled), hn::Set(tag, rows.trust[row])));
+      }
+    }
+    for (std::size_t v = 0; v < kHeld; ++v) {
+      hn::StoreU(squares[v], tag, &sums.squares[column + v * kLanes]);
+      hn::StoreU(probe[v], tag, &sums.probe[column + v * kLanes]);
+      hn::StoreU(peak[v], tag, peaks + column + v * kLanes);
+    }
+  }
+}
+
+const char* TargetKernel() { return hwy::TargetName(HWY_TARGET); }
+
+}  // namespace silenced::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace silenced {
+
+HWY_EXPORT(MultiplyAddKernel);
+HWY_EXPORT(TransposeKernel);
+HWY_EXPORT(SummariseKernel);
+HWY_EXPORT(TargetKernel);
+
+void MultiplyAdd(Strided left, const double* right, std::size_t rows, std::size_t depth,
+                 double* out) {
+  HWY_DYNAMIC_DISPATCH(MultiplyAddKernel)(left, right, rows, depth, out);
+}
+
+void Transpose(const double* tile, double* out) {
+  HWY_DYNAMIC_DISPATCH(TransposeKernel)(tile, out);
+}
+
+void Summarise(const double* tile, const RowFactors& rows, ColumnSums& sums, double* peaks) {
+  HWY_DYNAMIC_DISPATCH(SummariseKernel)(tile, rows, sums, peaks);
+}
+
+const char* KernelTarget() { return HWY_DYNAMIC_DISPATCH(TargetKernel)(); }
+
+}  // namespace silenced
+#endif

@@ -1,0 +1,47 @@
+// The vector loops over tiles. Each picks the widest instructions of the machine at run time.
+// A strip is a row-major array of kTile columns; a tile is a strip of kTile rows.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "core/matrix/tiled_matrix.h"
+
+namespace silenced {
+
+// A matrix whose cell (i, k) is data[i * row_stride + k * depth_stride].
+struct Strided {
+  const double* data;
+  std::size_t row_stride;
+  std::size_t depth_stride;
+};
+
+inline Strided AsIs(const double* strip) { return {strip, kTile, 1}; }
+inline Strided Transposed(const double* strip) { return {strip, 1, kTile}; }
+
+// out += left * right, for a strip `out` of `rows` rows and a strip `right` of `depth` rows.
+void MultiplyAdd(Strided left, const double* right, std::size_t rows, std::size_t depth,
+                 double* out);
+
+void Transpose(const double* tile, double* out);
+
+// One factor for each row of a tile.
+struct RowFactors {
+  const double* scale;
+  const double* trust;
+  const double* probe;
+};
+
+struct ColumnSums {
+  std::array<double, kTile> squares{};
+  std::array<double, kTile> probe{};
+};
+
+// For each column of a tile x: adds the sums of (x * scale)^2 and of x * probe to `sums`, and sets
+// `peaks` to the largest |x * scale| * trust.
+void Summarise(const double* tile, const RowFactors& rows, ColumnSums& sums, double* peaks);
+
+// The name of the instruction set in use.
+const char* KernelTarget();
+
+}  // namespace silenced

@@ -1,0 +1,60 @@
+#include "core/ranking/order.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/data/error.h"
+#include "core/data/text.h"
+#include "core/matrix/parallel.h"
+
+namespace silenced {
+
+double BestEdges::least() const {
+  const std::lock_guard lock(mutex_);
+  return least_;
+}
+
+void BestEdges::Offer(std::span<const Edge> edges) {
+  const std::lock_guard lock(mutex_);
+  edges_.insert(edges_.end(), edges.begin(), edges.end());
+  if (edges_.size() / 3 * 2 > count_) Trim();
+}
+
+std::vector<Edge> BestEdges::Take() {
+  Trim();
+  // Halves the list at its median until each thread has parts of its own to sort.
+  constexpr std::size_t kPart = 1 << 16;
+  const std::size_t size = edges_.size();
+  const auto at = [&](std::size_t part, std::size_t parts) {
+    return edges_.begin() + static_cast<std::ptrdiff_t>(size * part / parts);
+  };
+  std::size_t parts = 1;
+  for (; size / parts > kPart; parts *= 2) {
+    ParallelFor(parts, size * 4, [&](std::size_t i) {
+      std::nth_element(at(i, parts), at(2 * i + 1, 2 * parts), at(i + 1, parts), better_);
+    });
+  }
+  ParallelFor(parts, size * 16,
+              [&](std::size_t i) { std::sort(at(i, parts), at(i + 1, parts), better_); });
+  return std::move(edges_);
+}
+
+void BestEdges::Trim() {
+  if (edges_.size() <= count_) return;
+  const auto last = edges_.begin() + static_cast<std::ptrdiff_t>(count_ - 1);
+  std::nth_element(edges_.begin(), last, edges_.end(), better_);
+  least_ = last->score;
+  edges_.resize(count_);
+}
+
+void CheckExportSize(std::size_t count, std::size_t limit) {
+  if (count <= limit) return;
+  throw Error(ErrorCode::kTooLarge,
+              fmt::format("{} are over the limit of {} in one list; ask for fewer with --top, or "
+                          "use a regulator list",
+                          Count(count, "edge"), Count(limit, "edge")));
+}
+
+}  // namespace silenced

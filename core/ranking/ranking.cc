@@ -1,0 +1,153 @@
+#include "core/ranking/ranking.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "core/matrix/parallel.h"
+#include "core/ranking/order.h"
+
+namespace silenced {
+namespace {
+
+// The pseudo-regulators, with the global mean square, in each target's scale.
+constexpr double kPool = 10;
+constexpr double kAboveZero = std::numeric_limits<double>::min();
+
+std::size_t CountNonZero(std::span<const double> values) {
+  return values.size() - std::count(values.begin(), values.end(), 0.0);
+}
+
+// The count-th largest value, or kAboveZero if that is more or there are fewer.
+double NthLargest(std::vector<double> values, std::size_t count) {
+  if (count > values.size()) return kAboveZero;
+  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(count - 1);
+  std::nth_element(values.begin(), nth, values.end(), std::greater());
+  return std::max(*nth, kAboveZero);
+}
+
+}  // namespace
+
+Ranking::Ranking(const Layout& layout)
+    : layout_(layout),
+      peaks_(layout.shape().bands * layout.shape().columns()),
+      mirrored_(layout.shape().TilesBefore(layout.shape().bands)) {}
+
+std::vector<double> Ranking::Survey(TiledMatrix& response, const LowRank& change, Scales scales,
+                                    std::span<const double> probe) {
+  scales_ = std::move(scales);
+  const Shape& shape = layout_.shape();
+  std::vector<ColumnSums> sums(shape.panels);
+  const auto summarise = [&](const double* tile, std::size_t band, std::size_t panel,
+                             ColumnSums& into) {
+    const std::size_t row = band * kTile;
+    Summarise(tile, {&scales_.rows[row], &scales_.trust[row], &probe[row]}, into,
+              peaks_.data() + PeaksAt(band, panel));
+  };
+  Sweep(response, change, [&](std::size_t band, std::size_t panel, const double* tile) {
+    alignas(64) double copy[kTileCells];
+    if (band == panel) {
+      // The diagonal is no edge, but it is part of the probe's product.
+      std::copy_n(tile, kTileCells, copy);
+      for (std::size_t i = 0; i < kTile; ++i) {
+        sums[panel].probe[i] += std::exchange(copy[i * kTile + i], 0) * probe[band * kTile + i];
+      }
+      tile = copy;
+    }
+    summarise(tile, band, panel, sums[panel]);
+    if (band < panel && panel < shape.bands) {
+      Transpose(tile, copy);
+      summarise(copy, panel, band, mirrored_[shape.TilesBefore(panel) + band] = {});
+    }
+  });
+
+  std::vector<double> squares(shape.columns());
+  std::vector<double> product(shape.columns());
+  best_.assign(shape.columns(), 0);
+  ParallelFor(shape.panels, peaks_.size(), [&](std::size_t panel) {
+    const std::size_t first = panel * kTile;
+    const auto add = [&](const ColumnSums& part) {
+      for (std::size_t i = 0; i < kTile; ++i) squares[first + i] += part.squares[i];
+      for (std::size_t i = 0; i < kTile; ++i) product[first + i] += part.probe[i];
+    };
+    add(sums[panel]);
+    for (std::size_t band = 0; band < shape.bands; ++band) {
+      if (band > panel) add(mirrored_[shape.TilesBefore(band) + panel]);
+      const double* peaks = peaks_.data() + PeaksAt(band, panel);
+      for (std::size_t i = 0; i < kTile; ++i)
+        best_[first + i] = std::max(best_[first + i], peaks[i]);
+    }
+  });
+  ScaleTargets(squares);
+  return product;
+}
+
+void Ranking::ScaleTargets(std::span<const double> squares) {
+  const std::size_t regulators = CountNonZero(scales_.rows);
+  const std::size_t targets = CountNonZero(scales_.columns);
+  pairs_ = regulators * (targets - 1);
+
+  std::vector<double> weighted(squares.size());
+  for (std::size_t slot = 0; slot < squares.size(); ++slot) {
+    weighted[slot] = squares[slot] * scales_.columns[slot] * scales_.columns[slot];
+  }
+  const double mean =
+      std::reduce(weighted.begin(), weighted.end()) / static_cast<double>(regulators * targets);
+  to_score_.resize(squares.size());
+  for (std::size_t slot = 0; slot < squares.size(); ++slot) {
+    const double scale =
+        std::sqrt((weighted[slot] + kPool * mean) / (static_cast<double>(regulators) + kPool));
+    to_score_[slot] = scale > 0 ? std::abs(scales_.columns[slot]) * scales_.trust[slot] / scale : 0;
+    best_[slot] *= to_score_[slot];
+  }
+}
+
+// Calls visit(band, target, score) for each peak of the panel that scores at least `least`.
+template <typename Visit>
+void Ranking::ForEachPeak(std::size_t panel, double least, const Visit& visit) const {
+  for (std::size_t target = panel * kTile; target < (panel + 1) * kTile; ++target) {
+    if (best_[target] < least) continue;
+    for (std::size_t band = 0; band < layout_.shape().bands; ++band) {
+      const double score = peaks_.data()[PeaksAt(band, panel) + target % kTile] * to_score_[target];
+      if (score >= least) visit(band, target, score);
+    }
+  }
+}
+
+// A score that at least `count` edges reach, if there are that many.
+double Ranking::Threshold(std::size_t count) const {
+  const double rough = NthLargest(best_, count);
+  std::vector<double> scores;
+  for (std::size_t panel = 0; panel < layout_.shape().panels; ++panel) {
+    ForEachPeak(panel, rough,
+                [&](std::size_t, std::size_t, double score) { scores.push_back(score); });
+  }
+  return NthLargest(std::move(scores), count);
+}
+
+std::vector<Edge> Ranking::Top(const TiledMatrix& response, std::size_t count) const {
+  if (count == 0) return {};
+  BestEdges best(count, layout_.panel().genes(), Threshold(count));
+  ParallelFor(layout_.shape().panels, std::min(count, pairs_) * 256, [&](std::size_t panel) {
+    const double least = best.least();
+    std::vector<Edge> found;
+    ForEachPeak(panel, least, [&](std::size_t band, std::size_t target, double) {
+      for (std::size_t row = band * kTile; row < (band + 1) * kTile; ++row) {
+        // The same products in the same order as for the peak, so that none slips by a last bit.
+        const double scaled = response(row, target) * scales_.rows[row];
+        const double score = std::abs(scaled) * scales_.trust[row] * to_score_[target];
+        if (score >= least && row != target) {
+          found.push_back(
+              {layout_.Gene(row), layout_.Gene(target), score, scaled * scales_.columns[target]});
+        }
+      }
+    });
+    best.Offer(found);
+  });
+  return best.Take();
+}
+
+}  // namespace silenced

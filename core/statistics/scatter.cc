@@ -1,0 +1,28 @@
+#include "core/statistics/scatter.h"
+
+#include <utility>
+
+namespace silenced {
+namespace {
+
+constexpr std::size_t kBlock = 128;
+
+}  // namespace
+
+void Scatter::Add(Factor factor) {
+  pending_.push_back(std::move(factor));
+  if (dense_.empty() ? pending_.size() > MostFactors(shape_) : pending_.size() >= kBlock) Fold();
+}
+
+void Scatter::Tidy() {
+  if (!dense_.empty() && pending_.size() >= kBlock / 2) Fold();
+}
+
+TiledMatrix& Scatter::Fold() {
+  if (dense_.empty()) dense_ = TiledMatrix(shape_);
+  AddFactors(dense_, pending_);
+  pending_.clear();
+  return dense_;
+}
+
+}  // namespace silenced

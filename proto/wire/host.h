@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstddef>
+
+namespace silenced {
+
+// Three quarters of the memory that the machine, this process's cgroup or its limits allow.
+std::size_t DefaultMemoryBudget();
+
+}  // namespace silenced
