@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/data/experiment.h"
+#include "core/data/limits.h"
 
 namespace silenced {
 
@@ -20,6 +21,7 @@ struct ReadOptions {
   // Names known to be genes: the project's panel and regulators. Called only if a table's layout
   // depends on them.
   std::function<std::vector<std::string>()> known_genes;
+  std::size_t max_genes = Limits{}.genes;
 };
 
 struct TableInfo {
@@ -31,6 +33,8 @@ struct TableInfo {
   bool named = true;
   // Sentences for the user about how the file is read.
   std::vector<std::string> notes;
+  // The experiments' names, if `named`.
+  std::vector<std::string> ids;
 };
 
 // Any method throws Error, naming the file and the place, for content that it cannot read.

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace silenced {
+
+// What messages call a file: its path, or "standard input" for "-".
+std::string DisplayName(const std::filesystem::path& path);
+
+// Bytes that grow without being copied, on huge pages once there are many.
+class GrowingBytes {
+ public:
+  GrowingBytes() = default;
+  GrowingBytes(GrowingBytes&& other) noexcept;
+  ~GrowingBytes();
+
+  std::string_view view() const { return {data_, size_}; }
+
+  // Space for `bytes` more, of which Commit keeps the first few.
+  std::span<char> Reserve(std::size_t bytes);
+  void Commit(std::size_t bytes) { size_ += bytes; }
+
+ private:
+  char* data_ = nullptr;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+// The whole of a text file, a pipe or "-", decompressed if gzipped. It is a copy, not a mapping,
+// so another program may change the file meanwhile. Refuses binary data as soon as it meets them.
+GrowingBytes ReadText(const std::filesystem::path& path);
+
+}  // namespace silenced

@@ -1,0 +1,282 @@
+#include "clients/formats/layout.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+#include <string_view>
+#include <unordered_set>
+#include <utility>
+
+#include "clients/formats/names.h"
+#include "clients/formats/numbers.h"
+#include "core/data/error.h"
+#include "core/data/text.h"
+
+namespace silenced {
+namespace {
+
+using Names = std::span<const std::string>;
+
+// The rows or the columns: their places in the grid, and their names if they have any.
+struct Margin {
+  std::vector<std::size_t> indices;
+  std::vector<std::string> names;
+
+  // Returns the names that it removed.
+  std::vector<std::string> Remove(bool (*unwanted)(Heading)) {
+    std::vector<std::string> removed;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (unwanted(Classify(names[i]))) {
+        removed.push_back(Quoted(names[i]));
+        continue;
+      }
+      if (kept != i) {
+        names[kept] = std::move(names[i]);
+        indices[kept] = indices[i];
+      }
+      ++kept;
+    }
+    indices.resize(indices.size() - removed.size());
+    names.resize(kept);
+    return removed;
+  }
+};
+
+bool IsNoExperiment(Heading heading) {
+  return heading == Heading::kGeneAnnotation || heading == Heading::kGenes ||
+         heading == Heading::kSummary;
+}
+
+bool IsNoGene(Heading heading) {
+  return heading == Heading::kSampleAnnotation || heading == Heading::kSamples ||
+         heading == Heading::kSummary;
+}
+
+bool AreDistinctIntegers(Names cells) {
+  std::unordered_set<std::string_view> seen;
+  return std::all_of(cells.begin(), cells.end(), [&](const std::string& cell) {
+    return IsInteger(cell) && seen.insert(cell).second;
+  });
+}
+
+std::string Preview(Names names) {
+  std::vector<std::string> shown;
+  for (const std::string& name : names.first(std::min<std::size_t>(3, names.size()))) {
+    shown.push_back(Quoted(name));
+  }
+  return Sample(shown) + (names.size() > shown.size() ? ", ..." : "");
+}
+
+class LayoutFinder {
+ public:
+  LayoutFinder(const Grid& grid, const ReadOptions& options) : grid_(grid), options_(options) {}
+
+  Layout Find() {
+    FindMargins();
+    layout_.genes_in = Orient();
+    const bool genes_in_rows = layout_.genes_in == Axis::kRows;
+    Drop(rows_, genes_in_rows ? IsNoGene : IsNoExperiment, "row");
+    Drop(columns_, genes_in_rows ? IsNoExperiment : IsNoGene, "column");
+    TakeGenes(genes_in_rows ? rows_ : columns_);
+    TakeExperiments(genes_in_rows ? columns_ : rows_);
+    layout_.rows = std::move(rows_.indices);
+    layout_.columns = std::move(columns_.indices);
+    return std::move(layout_);
+  }
+
+ private:
+  [[noreturn]] void Fail(std::optional<std::size_t> row, std::optional<std::size_t> column,
+                         std::string_view problem, ErrorCode code = ErrorCode::kInvalid) const {
+    throw Error(code, fmt::format("{}: {}", grid_.locate(row, column), problem));
+  }
+
+  [[noreturn]] void FailAtName(const Margin& margin, std::size_t index, const Error& error) const {
+    if (&margin == &rows_) Fail(margin.indices[index], first_column_, error.what());
+    Fail({}, margin.indices[index], error.what());
+  }
+
+  const std::string& corner() const { return grid_.header[first_column_]; }
+
+  std::size_t CountKnown(Names names) {
+    if (!known_) {
+      if (options_.known_genes) known_names_ = options_.known_genes();
+      known_.emplace(known_names_.begin(), known_names_.end());
+    }
+    return std::count_if(names.begin(), names.end(),
+                         [&](const std::string& name) { return known_->contains(name); });
+  }
+
+  bool IsEmptyColumn(std::size_t column) const {
+    if (!grid_.header[column].empty()) return false;
+    for (const std::string& cell : grid_.column(column)) {
+      if (!cell.empty()) return false;
+    }
+    return true;
+  }
+
+  // Whether the first column is an empty margin, or the row numbers that R and pandas put before
+  // a column of names.
+  bool PrecedesTable(Names cells) const {
+    if (first_column_ + 2 >= grid_.header.size() || !corner().empty()) return false;
+    const std::string& next = grid_.header[first_column_ + 1];
+    return std::all_of(cells.begin(), cells.end(), [](const auto& cell) { return cell.empty(); }) ||
+           (!next.empty() && HeadsNames(Classify(next)) && AreDistinctIntegers(cells));
+  }
+
+  bool AreLabels(Names cells) {
+    if (HeadsNames(Classify(corner()))) return true;
+    const auto text = static_cast<std::size_t>(std::count_if(cells.begin(), cells.end(), IsText));
+    const bool mostly_text = 2 * text > cells.size();
+    if (!mostly_text && !AreDistinctIntegers(cells)) return false;
+    const bool corner_is_gene = CountKnown({&corner(), 1}) > 0;
+    if (!mostly_text) {
+      if (corner_is_gene) return false;
+      layout_.info.notes.push_back(
+          fmt::format("the first column, {}, holds distinct whole numbers and is read as names",
+                      Quoted(corner())));
+      return true;
+    }
+    const std::string stem = Stem(corner());
+    if ((corner_is_gene && CountKnown(cells) > 0) || (!stem.empty() && stem == Stem(cells[0]))) {
+      Fail({}, first_column_,
+           fmt::format("this line starts with {} like a row of values, but holds text like a "
+                       "header; correct its values, or put a header above it",
+                       Quoted(corner())));
+    }
+    return !corner_is_gene;
+  }
+
+  void FindMargins() {
+    std::vector<std::string> cells = grid_.column(0);
+    while (PrecedesTable(cells)) cells = grid_.column(++first_column_);
+    labelled_ = AreLabels(cells);
+    if (labelled_) rows_.names = std::move(cells);
+    rows_.indices.resize(grid_.rows);
+    std::iota(rows_.indices.begin(), rows_.indices.end(), 0);
+    for (std::size_t c = first_column_ + (labelled_ ? 1 : 0); c < grid_.header.size(); ++c) {
+      if (grid_.has_header && IsEmptyColumn(c)) continue;
+      columns_.indices.push_back(c);
+      columns_.names.push_back(grid_.header[c]);
+    }
+  }
+
+  std::optional<Axis> OrientByKnownGenes() {
+    const std::size_t in_rows = CountKnown(rows_.names);
+    const std::size_t in_columns = CountKnown(columns_.names);
+    // A sample may share a gene's name, by chance (WT1) or as its knockout.
+    const auto decides = [&](std::size_t matches, std::size_t rivals, Names names) {
+      return matches > 4 * rivals &&
+             (matches > 1 || std::min(names.size(), known_names_.size()) <= 2);
+    };
+    if (decides(in_rows, in_columns, rows_.names)) return Axis::kRows;
+    if (decides(in_columns, in_rows, columns_.names)) return Axis::kColumns;
+    return std::nullopt;
+  }
+
+  std::optional<Axis> OrientByCorner() const {
+    const Heading heading = Classify(corner());
+    if (heading != Heading::kGenes && heading != Heading::kSamples) return std::nullopt;
+    const Heading opposite = heading == Heading::kGenes ? Heading::kSamples : Heading::kGenes;
+    if (Resemblance(rows_.names) == opposite || Resemblance(columns_.names) == heading) {
+      return std::nullopt;
+    }
+    return heading == Heading::kGenes ? Axis::kRows : Axis::kColumns;
+  }
+
+  Axis Orient() {
+    if (options_.genes_in == Axis::kRows && !labelled_) {
+      Fail(0, first_column_,
+           "the rows have no names, so they cannot be genes; head a first column of gene names "
+           "with 'gene', or leave out --genes-in rows");
+    }
+    if (options_.genes_in) return *options_.genes_in;
+    if (!labelled_) return Axis::kColumns;
+    const auto value_columns =
+        std::count_if(columns_.names.begin(), columns_.names.end(),
+                      [](const std::string& name) { return !IsNoExperiment(Classify(name)); });
+    if (value_columns <= 1) return Axis::kRows;
+    if (const auto axis = OrientByKnownGenes()) return *axis;
+    if (const auto axis = OrientByCorner()) return *axis;
+    const auto reading = [](Names genes, Names experiments) {
+      return fmt::format("{} ({}) in {} ({})", Count(genes.size(), "gene"), Preview(genes),
+                         Count(experiments.size(), "experiment"), Preview(experiments));
+    };
+    Fail({}, {},
+         fmt::format("cannot tell whether the genes are its rows or its columns; pass --genes-in "
+                     "rows to read {}, or --genes-in columns to read {}",
+                     reading(rows_.names, columns_.names), reading(columns_.names, rows_.names)));
+  }
+
+  void Drop(Margin& margin, bool (*unwanted)(Heading), std::string_view noun) {
+    const std::vector<std::string> dropped = margin.Remove(unwanted);
+    if (!dropped.empty()) {
+      layout_.info.notes.push_back(fmt::format("left out {} of annotations or summaries: {}",
+                                               Count(dropped.size(), noun), Sample(dropped, 12)));
+    }
+    if (margin.indices.empty()) {
+      Fail({}, {}, fmt::format("no {} holds measurements; check that it is the right file", noun));
+    }
+  }
+
+  void TakeGenes(Margin& margin) {
+    if (margin.names.size() > options_.max_genes) {
+      Fail({}, {},
+           fmt::format("{} exceed the limit of {}; keep fewer genes, or check --genes-in",
+                       Count(margin.names.size(), "gene"), Count(options_.max_genes, "gene")),
+           ErrorCode::kTooLarge);
+    }
+    try {
+      CheckGeneNames(margin.names);
+    } catch (const Error& error) {
+      FailAtName(margin, error.gene.value_or(0), error);
+    }
+    layout_.info.genes = std::move(margin.names);
+  }
+
+  void TakeExperiments(Margin& margin) {
+    std::vector<std::string>& names = margin.names;
+    const auto generic = [&](const std::string& name) {
+      return !grid_.has_header || Classify(name) == Heading::kMeasure;
+    };
+    if (&margin == &columns_ && names.size() == 1 &&
+        (generic(names[0]) || names[0] == "0" || names[0] == "V2")) {
+      const std::optional<std::string> name = NameAfterFile(grid_.path);
+      names.assign(name ? 1 : 0, name.value_or(""));
+    } else if (names.size() > 1 && std::all_of(names.begin(), names.end(), generic)) {
+      Fail({}, {},
+           fmt::format("{} are measures of one sample, not experiments; keep one of them",
+                       Preview(names)));
+    }
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      try {
+        CheckText(names[i], "experiment name");
+      } catch (const Error& error) {
+        FailAtName(margin, i, error);
+      }
+    }
+    layout_.info.experiments = margin.indices.size();
+    layout_.info.named = !names.empty();
+    layout_.info.ids = std::move(names);
+  }
+
+  const Grid& grid_;
+  const ReadOptions& options_;
+  std::vector<std::string> known_names_;
+  std::optional<std::unordered_set<std::string_view>> known_;
+  std::size_t first_column_ = 0;
+  bool labelled_ = false;
+  Margin rows_;
+  Margin columns_;
+  Layout layout_;
+};
+
+}  // namespace
+
+Layout FindLayout(const Grid& grid, const ReadOptions& options) {
+  return LayoutFinder(grid, options).Find();
+}
+
+}  // namespace silenced

@@ -1,0 +1,42 @@
+// Which rows and columns of a table hold measurements, and which of the two are genes. It is
+// judged from the names alone, never from the shape, and is the same for every format of table.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clients/formats/reader.h"
+
+namespace silenced {
+
+// A rectangle of cells below a header.
+struct Grid {
+  std::filesystem::path path;
+  // One heading a column; all empty if the table has no header.
+  std::vector<std::string> header;
+  bool has_header = true;
+  std::size_t rows = 0;
+  // The text of a column's cells.
+  std::function<std::vector<std::string>(std::size_t column)> column;
+  // Where a row, a column or their cell stands. A column alone stands in the header.
+  std::function<std::string(std::optional<std::size_t> row, std::optional<std::size_t> column)>
+      locate;
+};
+
+struct Layout {
+  Axis genes_in = Axis::kRows;
+  // The grid's rows and columns that hold measurements, ascending.
+  std::vector<std::size_t> rows;
+  std::vector<std::size_t> columns;
+  // Complete but for the format.
+  TableInfo info;
+};
+
+// Throws where the table has no measurements, bad names, too many genes or two readings.
+Layout FindLayout(const Grid& grid, const ReadOptions& options);
+
+}  // namespace silenced

@@ -1,0 +1,54 @@
+// What the names in a table's margins say about it.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace silenced {
+
+inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+inline char ToLower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c; }
+inline bool IsLetter(char c) { return ToLower(c) >= 'a' && ToLower(c) <= 'z'; }
+
+// In lower case and without spaces or punctuation: "Gene ID" and "gene_id" give "geneid".
+std::string Simplified(std::string_view name);
+
+// What a heading says of the row or column that it heads.
+enum class Heading {
+  kOther,
+  kGenes,             // "Gene", "Symbol"
+  kRegulators,        // "TF"
+  kSamples,           // "Sample", "Barcode"
+  kNames,             // "ID", "Name" or nothing: names of either kind
+  kMeasure,           // "Count", "TPM": values of a sample that it does not name
+  kGeneAnnotation,    // "Start", "Length"
+  kSampleAnnotation,  // "Batch", "Condition"
+  kSummary,           // "__no_feature", "Total"
+};
+
+Heading Classify(std::string_view name);
+
+// Whether it heads a column of names.
+bool HeadsNames(Heading heading);
+
+// kGenes or kSamples if most names follow such a pattern ("ENSG0001", "GSM12"), else kOther.
+Heading Resemblance(std::span<const std::string> names);
+
+// What comes before the first digit, simplified. Empty if there is no digit.
+std::string Stem(std::string_view name);
+
+// Throws, without a place, unless `name` is UTF-8 and passes CheckName.
+void CheckText(std::string_view name, std::string_view what);
+
+// Throws, with the gene's index, for a name that fails CheckText or that Excel made a date.
+void CheckGeneNames(std::span<const std::string> genes);
+
+// The name of a file's one experiment: the file's, or its folder's if that is generic, as
+// "counts.tsv" is. A pipe gives none.
+std::optional<std::string> NameAfterFile(const std::filesystem::path& path);
+
+}  // namespace silenced

@@ -1,0 +1,238 @@
+#include "clients/formats/text_table.h"
+
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "clients/formats/cells.h"
+#include "clients/formats/layout.h"
+#include "clients/formats/numbers.h"
+#include "clients/formats/text_frame.h"
+#include "core/data/error.h"
+#include "core/data/text.h"
+
+namespace silenced {
+namespace {
+
+// Marks a cell that is neither a number nor missing. No value that is accepted is infinite.
+constexpr double kRefused = std::numeric_limits<double>::infinity();
+// Rows of genes are read this many abreast, so that each experiment gets whole cache lines.
+constexpr std::size_t kTileRows = 16;
+
+double ReadUnusualValue(CellCursor& cursor, char decimal_mark) {
+  const std::string_view cell = cursor.Next();
+  if (const auto value = ParseNumber(cell, decimal_mark)) return *value;
+  return IsMissing(cell) ? kMissing : kRefused;
+}
+
+// A bare number is parsed in place, and its end is the cell's end: the text is passed over once.
+[[gnu::flatten]] inline bool ReadBareValue(CellCursor& cursor, char decimal_mark, double& value) {
+  const std::string_view rest = cursor.rest();
+  const auto result =
+      fast_float::from_chars_advanced(rest.data(), rest.data() + rest.size(), value,
+                                      fast_float::parse_options(fast_float::general, decimal_mark));
+  const auto length = static_cast<std::size_t>(result.ptr - rest.data());
+  if (result.ec != std::errc() || !cursor.EndsAt(length) || !std::isfinite(value)) return false;
+  cursor.Advance(length);
+  return true;
+}
+
+class TextTable : public Reader {
+ public:
+  TextTable(const std::filesystem::path& path, const ReadOptions& options)
+      : file_(path), frame_(FindFrame(file_)) {
+    layout_ = FindLayout({.path = path,
+                          .header = frame_.header,
+                          .has_header = frame_.header_line.has_value(),
+                          .rows = frame_.rows.size(),
+                          .column = [this](std::size_t column) { return Column(column); },
+                          .locate = [this](auto row, auto column) { return At(row, column); }},
+                         options);
+    layout_.info.format = "text";
+    layout_.info.notes.insert(layout_.info.notes.begin(), frame_.notes.begin(), frame_.notes.end());
+    cursors_.reserve(layout_.rows.size());
+    for (const std::size_t row : layout_.rows)
+      cursors_.push_back(CursorAt(row, layout_.columns[0]));
+    FindDecimalMark();
+  }
+
+  const TableInfo& info() const override { return layout_.info; }
+
+  std::vector<Experiment> Next(std::size_t max_values) override {
+    const std::size_t genes = info().genes.size();
+    std::vector<Experiment> block(
+        std::min(std::max<std::size_t>(max_values / genes, 1), info().experiments - next_));
+    if (block.empty()) return block;
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      if (info().named) block[i].id = info().ids[next_ + i];
+      block[i].values.values.resize(genes);
+    }
+    const bool refused = genes_in_rows() ? ReadColumns(block) : ReadRows(block);
+    if (refused) RefuseFirstBadCell(block);
+    next_ += block.size();
+    return block;
+  }
+
+  std::string Locate(std::optional<std::size_t> experiment,
+                     std::optional<std::size_t> gene) const override {
+    std::optional<std::size_t> row = genes_in_rows() ? gene : experiment;
+    std::optional<std::size_t> column = genes_in_rows() ? experiment : gene;
+    if (row) row = layout_.rows.at(*row);
+    if (column) column = layout_.columns.at(*column);
+    return At(row, column);
+  }
+
+ private:
+  bool genes_in_rows() const { return layout_.genes_in == Axis::kRows; }
+  bool parallel() const { return file_.bytes() > kParallelBytes; }
+
+  std::string At(std::optional<std::size_t> row, std::optional<std::size_t> column) const {
+    if (row) return Place(file_.name(), frame_.rows[*row].number, column);
+    if (!column || !frame_.header_line) return Place(file_.name(), {}, column);
+    return Place(file_.name(), frame_.header_line->number,
+                 frame_.short_header && *column > 0 ? *column - 1 : *column);
+  }
+
+  CellCursor CursorAt(std::size_t row, std::size_t column) const {
+    CellCursor cursor(frame_.rows[row].text, frame_.separator);
+    cursor.Skip(column);
+    return cursor;
+  }
+
+  std::vector<std::string> Column(std::size_t column) const {
+    std::vector<std::string> cells;
+    cells.reserve(frame_.rows.size());
+    for (std::size_t row = 0; row < frame_.rows.size(); ++row) {
+      cells.push_back(CursorAt(row, column).NextText());
+    }
+    return cells;
+  }
+
+  // The unwanted columns just before the layout's column `index`.
+  std::size_t Gap(std::size_t index) const {
+    return index == 0 ? 0 : layout_.columns[index] - layout_.columns[index - 1] - 1;
+  }
+
+  // The first number that can be read in only one way settles the mark. Without one it is the
+  // point, so that "1,234" is refused; and where semicolons suggest a locale with decimal commas,
+  // so is "1.234" among whole numbers.
+  void FindDecimalMark() {
+    const bool semicolons = frame_.separator == ';';
+    const char sign_of_commas = frame_.separator == ',' ? '"' : ',';
+    std::optional<std::pair<std::size_t, std::size_t>> doubtful;
+    for (std::size_t row = 0; row < cursors_.size(); ++row) {
+      CellCursor cursor = cursors_[row];
+      const auto holds = [&](char c) { return cursor.rest().find(c) != std::string_view::npos; };
+      if (!holds(sign_of_commas) && !(semicolons && holds('.'))) continue;
+      for (std::size_t column = 0; column < layout_.columns.size(); ++column) {
+        cursor.Skip(Gap(column));
+        const std::string_view cell = cursor.Next();
+        const std::size_t at = cell.find_first_of(".,");
+        if (at == std::string_view::npos || !ParseNumber(cell, cell[at])) continue;
+        if (!MayGroupThousands(cell, cell[at])) {
+          decimal_mark_ = cell[at];
+          return;
+        }
+        if (semicolons && cell[at] == '.' && !doubtful) doubtful = {row, column};
+      }
+    }
+    if (doubtful && HasInteger()) {
+      RefuseCell(doubtful->first, doubtful->second,
+                 "is ambiguous, as its point may separate thousands or decimals; save the table "
+                 "with tabs and no thousands separators");
+    }
+  }
+
+  bool HasInteger() const {
+    for (CellCursor cursor : cursors_) {
+      while (!cursor.done()) {
+        if (IsInteger(cursor.Next())) return true;
+      }
+    }
+    return false;
+  }
+
+  double ReadValue(CellCursor& cursor, std::size_t column) const {
+    cursor.Skip(Gap(column));
+    double value = 0;
+    if (decimal_mark_ != frame_.separator && ReadBareValue(cursor, decimal_mark_, value)) {
+      return value;
+    }
+    return ReadUnusualValue(cursor, decimal_mark_);
+  }
+
+  // These two fill the block, and return whether a cell was refused.
+  bool ReadRows(std::vector<Experiment>& block) const {
+    bool refused = false;
+#pragma omp parallel for schedule(guided) reduction(|| : refused) if (parallel())
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      CellCursor cursor = cursors_[next_ + i];
+      std::vector<double>& values = block[i].values.values;
+      for (std::size_t gene = 0; gene < values.size(); ++gene) {
+        values[gene] = ReadValue(cursor, gene);
+        refused = refused || values[gene] == kRefused;
+      }
+    }
+    return refused;
+  }
+
+  bool ReadColumns(std::vector<Experiment>& block) {
+    bool refused = false;
+#pragma omp parallel for schedule(guided) reduction(|| : refused) if (parallel())
+    for (std::size_t tile = 0; tile < cursors_.size(); tile += kTileRows) {
+      const std::size_t end = std::min(tile + kTileRows, cursors_.size());
+      for (std::size_t i = 0; i < block.size(); ++i) {
+        std::vector<double>& values = block[i].values.values;
+        for (std::size_t gene = tile; gene < end; ++gene) {
+          values[gene] = ReadValue(cursors_[gene], next_ + i);
+          refused = refused || values[gene] == kRefused;
+        }
+      }
+    }
+    return refused;
+  }
+
+  std::string_view Cell(std::size_t row, std::size_t column) const {
+    return CursorAt(layout_.rows[row], layout_.columns[column]).Next();
+  }
+
+  [[noreturn]] void RefuseCell(std::size_t row, std::size_t column, std::string_view why) const {
+    const auto [gene, experiment] =
+        genes_in_rows() ? std::pair(row, column) : std::pair(column, row);
+    throw Error(fmt::format("{}: {} for gene {}{} {}", Locate(experiment, gene),
+                            Quoted(Cell(row, column)), Quoted(info().genes[gene]),
+                            info().named ? " in " + Quoted(info().ids[experiment]) : "", why));
+  }
+
+  void RefuseFirstBadCell(const std::vector<Experiment>& block) const {
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      const std::vector<double>& values = block[i].values.values;
+      const auto gene = static_cast<std::size_t>(std::find(values.begin(), values.end(), kRefused) -
+                                                 values.begin());
+      if (gene == values.size()) continue;
+      const std::size_t row = genes_in_rows() ? gene : next_ + i;
+      const std::size_t column = genes_in_rows() ? next_ + i : gene;
+      RefuseCell(row, column, ExplainNotNumber(Cell(row, column), decimal_mark_));
+    }
+  }
+
+  TextFile file_;
+  TextFrame frame_;
+  Layout layout_;
+  char decimal_mark_ = '.';
+  // For each of the layout's rows, at its first value that is not yet read.
+  std::vector<CellCursor> cursors_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> OpenTextTable(const std::filesystem::path& path,
+                                      const ReadOptions& options) {
+  return std::make_unique<TextTable>(path, options);
+}
+
+}  // namespace silenced
