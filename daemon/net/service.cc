@@ -1,0 +1,163 @@
+#include "daemon/net/service.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "proto/wire/convert.h"
+
+namespace silenced {
+namespace {
+
+constexpr std::size_t kShortestId = 8;
+constexpr std::size_t kLongestId = 64;
+
+void CheckHeader(const v1::Request& request) {
+  if (request.version() != kProtocolVersion) {
+    throw Error(
+        fmt::format("the request is of protocol version {}, but this daemon speaks {}; use "
+                    "a client that matches it",
+                    request.version(), kProtocolVersion));
+  }
+  if (request.id().size() < kShortestId || request.id().size() > kLongestId) {
+    throw Error(
+        fmt::format("a request needs an ID of {} to {} random bytes", kShortestId, kLongestId));
+  }
+}
+
+v1::Genes GenesOf(const Study& study) {
+  v1::Genes genes;
+  genes.mutable_genes()->Assign(study.panel->genes().begin(), study.panel->genes().end());
+  genes.mutable_regulators()->Assign(study.regulators.begin(), study.regulators.end());
+  return genes;
+}
+
+v1::Snapshot SnapshotOf(const Board::Entry& entry) {
+  v1::Snapshot snapshot;
+  *snapshot.mutable_position() = entry.InEpoch(entry.network->position);
+  *snapshot.mutable_edges() = ToWire(entry.network->published, entry.project->study.panel->genes());
+  return snapshot;
+}
+
+v1::Reply FirstPage(Pager& pager, const Board::Entry& entry, Export list) {
+  list.position = entry.InEpoch(list.position);
+  v1::Reply reply;
+  *reply.mutable_edges() = pager.First(entry.project, std::move(list));
+  return reply;
+}
+
+}  // namespace
+
+Service::Service(const Parts& parts, const Config& config, const std::string& events_endpoint)
+    : parts_(parts) {
+  hello_.set_daemon_version(SILENCED_VERSION);
+  hello_.set_events_endpoint(events_endpoint);
+  hello_.set_max_request_bytes(config.limits.request_bytes);
+  hello_.set_max_genes(config.limits.genes);
+  hello_.set_max_published_edges(config.limits.published_edges);
+  hello_.set_max_export_edges(config.limits.export_edges);
+  hello_.set_heartbeat_milliseconds(config.heartbeat.count());
+}
+
+void Service::Handle(Envelope envelope, std::string_view body) {
+  v1::Request request;
+  const bool parsed = request.ParseFromArray(body.data(), static_cast<int>(body.size()));
+  const auto send = [&sockets = parts_.sockets, envelope = std::move(envelope),
+                     id = parsed ? request.id().substr(0, kLongestId) : ""](v1::Reply& reply) {
+    reply.set_id(id);
+    sockets.Reply(envelope, reply.SerializeAsString());
+  };
+  const Respond respond = [&mailbox = parts_.mailbox, send](v1::Reply reply) {
+    mailbox.Post([send, reply = std::move(reply)]() mutable { send(reply); });
+  };
+  std::optional<v1::Reply> reply;
+  try {
+    if (!parsed) {
+      throw Error(
+          "the message is not a silenced.v1.Request, or holds text that is not UTF-8; see "
+          "docs/protocol.md");
+    }
+    CheckHeader(request);
+    reply = Dispatch(request, body, respond);
+  } catch (const std::exception&) {
+    reply = ErrorReply();
+  }
+  if (reply) send(*reply);
+}
+
+std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_view body,
+                                           const Respond& respond) {
+  Board& board = parts_.board;
+  v1::Reply reply;
+  switch (request.body_case()) {
+    case v1::Request::kHello:
+      *reply.mutable_hello() = hello_;
+      return reply;
+    case v1::Request::kList:
+      reply.mutable_list();
+      for (const auto& [name, entry] : board.entries()) {
+        *reply.mutable_list()->add_projects() = entry.Status();
+      }
+      return reply;
+    case v1::Request::kStatus:
+      *reply.mutable_status() = board.Find(request.project()).Status();
+      return reply;
+    case v1::Request::kGenes:
+      *reply.mutable_genes() = GenesOf(board.Find(request.project()).project->study);
+      return reply;
+    case v1::Request::kSnapshot:
+      *reply.mutable_snapshot() = SnapshotOf(board.Find(request.project()));
+      return reply;
+    case v1::Request::kEdges:
+      return Edges(request, respond);
+    case v1::Request::kWait:
+      board.Wait(request.project(), request.wait().sequence(), respond);
+      parts_.compute.Hurry(board.Find(request.project()).project->id);
+      return std::nullopt;
+    case v1::Request::kCreate:
+    case v1::Request::kRemove:
+    case v1::Request::kSend:
+    case v1::Request::kRetract:
+      parts_.writer.Submit({std::move(request), Digest(body), body.size(), respond});
+      return std::nullopt;
+    case v1::Request::BODY_NOT_SET:
+      break;
+  }
+  throw Error("the request is empty, or of a kind that this daemon is too old to know");
+}
+
+std::optional<v1::Reply> Service::Edges(const v1::Request& request, const Respond& respond) {
+  const v1::EdgesRequest& query = request.edges();
+  if (!query.page().empty()) {
+    v1::Reply reply;
+    *reply.mutable_edges() = parts_.pager.Next(request.project(), query.page());
+    return reply;
+  }
+  const Board::Entry& entry = parts_.board.Find(request.project());
+  std::size_t count = query.top() > 0 ? query.top() : entry.project->settings.top();
+  if (query.all()) count = std::numeric_limits<std::size_t>::max();
+
+  const std::shared_ptr<const NetworkState>& network = entry.network;
+  if (network->complete || count <= network->exact.size()) {
+    return FirstPage(
+        parts_.pager, entry,
+        {{network, &network->exact}, std::min(count, network->exact.size()), network->position});
+  }
+  const auto deliver = [parts = parts_, project = entry.project, respond](Export list) {
+    parts.mailbox.Post([=, list = std::move(list)] {
+      try {
+        const Board::Entry& now = parts.board.Find(project->name);
+        if (now.project->id != project->id) throw UnknownProject(project->name);
+        respond(FirstPage(parts.pager, now, list));
+      } catch (const std::exception&) {
+        respond(ErrorReply());
+      }
+    });
+  };
+  parts_.compute.Ask(entry.project->id, {count, deliver, respond});
+  return std::nullopt;
+}
+
+}  // namespace silenced

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "daemon/config.h"
+#include "daemon/net/board.h"
+#include "daemon/net/pager.h"
+#include "daemon/project/compute.h"
+#include "daemon/project/writer.h"
+
+namespace silenced {
+
+// Answers queries from the board, and passes other requests to the thread that they are for. For
+// the sockets' thread.
+class Service {
+ public:
+  struct Parts {
+    Mailbox& mailbox;
+    Sockets& sockets;
+    Board& board;
+    Pager& pager;
+    Writer& writer;
+    Compute& compute;
+  };
+
+  Service(const Parts& parts, const Config& config, const std::string& events_endpoint);
+
+  // Whatever the bytes are, the sender gets one reply.
+  void Handle(Envelope envelope, std::string_view body);
+
+ private:
+  // Returns the reply, or nothing if `respond` will get it later.
+  std::optional<v1::Reply> Dispatch(v1::Request& request, std::string_view body,
+                                    const Respond& respond);
+  std::optional<v1::Reply> Edges(const v1::Request& request, const Respond& respond);
+
+  Parts parts_;
+  v1::Hello hello_;
+};
+
+}  // namespace silenced

@@ -1,0 +1,189 @@
+#include "daemon/project/ingest.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+#include "core/data/intake.h"
+#include "core/data/text.h"
+#include "proto/wire/convert.h"
+
+namespace silenced {
+namespace {
+
+// Labels that were corrected after sending do not make the original a stranger.
+bool SameContent(const stored::Record& known, const stored::Record& sent) {
+  return known.fingerprint() == sent.fingerprint() &&
+         (known.sent_labels() == sent.sent_labels() ||
+          Fingerprint(FromWire(known.labels())) == sent.sent_labels());
+}
+
+Error Taken(const stored::Record& known, const stored::Record& sent, std::string_view remedy,
+            std::size_t index) {
+  Error error(
+      ErrorCode::kConflict,
+      fmt::format("the ID {} is taken by an experiment with other {}; {}", Quoted(sent.id()),
+                  known.fingerprint() == sent.fingerprint() ? "labels" : "values", remedy));
+  error.experiment = index;
+  return error;
+}
+
+// One SendRequest on its way into a draft.
+class Sending {
+ public:
+  Sending(Ledger& ledger, const v1::SendRequest& request)
+      : ledger_(ledger), project_(ledger.state()->id), request_(request), draft_(ledger) {}
+
+  v1::Acknowledgement Run(const std::string& digest, const Limits& limits) {
+    std::vector<Labels> labels(request_.experiments_size());
+    std::vector<Offered> offered;
+    for (const v1::Experiment& experiment : request_.experiments()) {
+      Labels& own = labels[offered.size()] = FromWire(experiment.labels());
+      offered.push_back({experiment.id(), View(experiment.values()), &own});
+    }
+    const std::vector<std::string> genes(request_.genes().begin(), request_.genes().end());
+    Admission admission =
+        Admit(ledger_.state()->study, genes, offered, {request_.accept_panel(), limits.genes});
+
+    v1::Acknowledgement acknowledgement;
+    for (std::string& note : admission.notes) acknowledgement.add_notes(std::move(note));
+    if (admission.study_changed) draft_.SetStudy(admission.study);
+    for (std::size_t i = 0; i < offered.size(); ++i) {
+      Admitted& admitted = admission.experiments[i];
+      stored::Record record = NewRecord(i, admitted, labels[i], admission.study.panel->size());
+      acknowledgement.add_outcomes(Place(i, std::move(record), admitted.values));
+      admitted.values = {};
+    }
+    if (!copies_.empty()) acknowledgement.add_notes(DescribeCopies(copies_));
+    ledger_.Commit(draft_, digest, acknowledgement,
+                   [&](const Roster& roster) { Annotate(roster, acknowledgement); });
+    return acknowledgement;
+  }
+
+ private:
+  stored::Record NewRecord(std::size_t index, const Admitted& admitted, const Labels& labels,
+                           std::size_t genes) const {
+    const v1::Experiment& experiment = request_.experiments(static_cast<int>(index));
+    stored::Record record;
+    record.set_id(experiment.id());
+    *record.mutable_labels() = experiment.labels();
+    record.set_genes(genes);
+    record.set_fingerprint(admitted.fingerprint);
+    record.set_sent_labels(Fingerprint(labels));
+    record.set_pattern(admitted.pattern);
+    record.set_spread(admitted.spread);
+    record.set_unix_milliseconds(now_.count());
+    record.set_sender(request_.sender());
+    return record;
+  }
+
+  v1::Outcome Place(std::size_t index, stored::Record record, const Values& values) {
+    if (const auto earlier = current_.find(record.id()); earlier != current_.end()) {
+      if (SameContent(earlier->second, record)) return v1::OUTCOME_DUPLICATE;
+      throw Taken(earlier->second, record, "both are in this request, so rename one", index);
+    }
+    const std::optional<stored::Record> known = ledger_.store().LatestWithId(project_, record.id());
+    const bool counts = known && known->ended() == 0;
+    // With `replace`, labels as they were first sent do overwrite corrected ones.
+    if (counts && SameContent(*known, record) &&
+        (!request_.replace() || Fingerprint(FromWire(known->labels())) == record.sent_labels())) {
+      current_.emplace(record.id(), *known);
+      return v1::OUTCOME_DUPLICATE;
+    }
+    if (counts && !request_.replace()) {
+      throw Taken(*known, record, "rename it, or overwrite the stored one with --replace", index);
+    }
+    if (known && !request_.replace() && HeldTheseValues(*known, record)) {
+      return v1::OUTCOME_RETRACTED;
+    }
+
+    NoteIfCopy(record);
+    if (known) record.set_previous(known->sequence());
+    if (counts) draft_.End(*known);
+    const v1::Values packed = ToWire(values);
+    draft_.Begin(record, &packed);
+    current_.emplace(record.id(), record);
+    return counts ? v1::OUTCOME_REPLACED : v1::OUTCOME_STORED;
+  }
+
+  // Whether any version of the experiment had the values that are now sent.
+  bool HeldTheseValues(stored::Record version, const stored::Record& sent) const {
+    while (version.fingerprint() != sent.fingerprint()) {
+      if (version.previous() == 0) return false;
+      version = ledger_.store().Record(project_, version.previous());
+    }
+    return true;
+  }
+
+  void NoteIfCopy(const stored::Record& record) {
+    const bool in_request = !fingerprints_.insert(record.fingerprint()).second;
+    if (IsUnnamed(record.id(), record.fingerprint())) return;
+    const auto twin = ledger_.store().LatestWithValues(project_, record.fingerprint());
+    if (in_request || (twin && twin->ended() == 0 && twin->id() != record.id())) {
+      copies_.push_back(record.id());
+    }
+  }
+
+  void Annotate(const Roster& roster, v1::Acknowledgement& acknowledgement) const {
+    std::set<std::string> lone;
+    for (int i = 0; i < request_.experiments_size(); ++i) {
+      const auto found = current_.find(request_.experiments(i).id());
+      if (found == current_.end()) continue;
+      const Member member = MemberOf(found->second);
+      const std::string& batch = found->second.labels().batch();
+      if (member.Quarantined(roster.median())) {
+        acknowledgement.add_quarantined(i);
+      } else if (!batch.empty() && roster.BatchSize(member.batch) == 1) {
+        lone.insert(batch);
+      }
+    }
+    if (lone.empty()) return;
+    acknowledgement.add_notes(DescribeLoneBatches(std::vector(lone.begin(), lone.end())));
+  }
+
+  Ledger& ledger_;
+  std::uint64_t project_;
+  const v1::SendRequest& request_;
+  Ledger::Draft draft_;
+  std::chrono::milliseconds now_ = std::chrono::duration_cast<std::chrono::milliseconds>(
+      std::chrono::system_clock::now().time_since_epoch());
+  // The records that count for the IDs placed so far.
+  std::unordered_map<std::string, stored::Record> current_;
+  std::unordered_set<std::uint64_t> fingerprints_;
+  std::vector<std::string> copies_;
+};
+
+}  // namespace
+
+v1::Acknowledgement Send(Ledger& ledger, const v1::SendRequest& request, const std::string& digest,
+                         const Limits& limits) {
+  if (!request.sender().empty()) CheckName(request.sender(), "sender name");
+  return Sending(ledger, request).Run(digest, limits);
+}
+
+v1::Acknowledgement Retract(Ledger& ledger, const v1::RetractRequest& request,
+                            const std::string& digest) {
+  Ledger::Draft draft(ledger);
+  v1::Acknowledgement acknowledgement;
+  std::unordered_set<std::string_view> seen;
+  for (const std::string& id : request.ids()) {
+    const auto record = ledger.store().LatestWithId(ledger.state()->id, id);
+    if (!record) {
+      throw Error(ErrorCode::kNotFound,
+                  fmt::format("the project has no experiment {}, so nothing was retracted; check "
+                              "the ID's spelling",
+                              Quoted(id)));
+    }
+    const bool counts = record->ended() == 0 && seen.insert(id).second;
+    if (counts) draft.End(*record);
+    acknowledgement.add_outcomes(counts ? v1::OUTCOME_RETRACTED : v1::OUTCOME_DUPLICATE);
+  }
+  ledger.Commit(draft, digest, acknowledgement);
+  return acknowledgement;
+}
+
+}  // namespace silenced

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/data/memory_budget.h"
+#include "core/data/roster.h"
+#include "daemon/project/state.h"
+#include "daemon/store/store.h"
+
+namespace silenced {
+
+// One project's committed history: it numbers the changes and keeps the quarantine verdicts. For
+// one thread.
+class Ledger {
+ public:
+  // The changes of one request. Nothing happens until it is committed.
+  class Draft {
+   public:
+    explicit Draft(Ledger& ledger);
+
+    // Stores a new experiment or version. Fills in the record's sequence, and if there are
+    // `values`, where they are.
+    void Begin(stored::Record& record, const v1::Values* values);
+    // Retracts or supersedes a record that counts.
+    void End(stored::Record record);
+    void SetStudy(Study study);
+
+   private:
+    friend class Ledger;
+
+    Store::Transaction transaction_;
+    stored::Progress progress_;
+    std::optional<Study> study_;
+    std::vector<Member> added_;
+    std::vector<Member> removed_;
+  };
+
+  // Reads the project's records, but not their values.
+  Ledger(Store& store, MemoryBudget& budget, const stored::Project& project);
+
+  // Writes the draft with the request's receipt, unsynced, or throws and changes nothing.
+  // `annotate` sees the roster as it will be.
+  void Commit(Draft& draft, const std::string& digest, v1::Acknowledgement& acknowledgement,
+              const std::function<void(const Roster&)>& annotate = {});
+
+  const Store& store() const { return store_; }
+  const std::shared_ptr<const ProjectState>& state() const { return state_; }
+
+  // The sequences of the records that may have entered or left the network since the last call.
+  std::vector<std::uint64_t> TakeTouched() { return std::exchange(touched_, {}); }
+
+ private:
+  void Reserve(const ProjectState& state, std::size_t groups);
+  void Tally(ProjectState& state) const;
+
+  Store& store_;
+  Reservation reservation_;
+  Roster roster_;
+  std::shared_ptr<const ProjectState> state_;
+  std::vector<std::uint64_t> touched_;
+};
+
+}  // namespace silenced

@@ -1,0 +1,91 @@
+#include "daemon/project/state.h"
+
+#include <fmt/core.h>
+
+#include <new>
+#include <random>
+
+#include "core/data/text.h"
+#include "proto/wire/convert.h"
+
+namespace silenced {
+namespace {
+
+void Pack(const std::vector<Edge>& edges, stored::Edges& packed) {
+  for (const Edge& edge : edges) {
+    packed.add_regulators(edge.regulator);
+    packed.add_targets(edge.target);
+    packed.add_scores(edge.score);
+    packed.add_weights(edge.weight);
+  }
+}
+
+std::vector<Edge> Unpack(const stored::Edges& packed) {
+  std::vector<Edge> edges(packed.scores_size());
+  for (int i = 0; i < packed.scores_size(); ++i) {
+    edges[i] = {packed.regulators(i), packed.targets(i), packed.scores(i), packed.weights(i)};
+  }
+  return edges;
+}
+
+}  // namespace
+
+Member MemberOf(const stored::Record& record) {
+  return {record.sequence(), HashBytes(record.labels().batch()), record.pattern(), record.spread(),
+          record.released()};
+}
+
+bool Cut::Stores(const stored::Record& record) const {
+  return record.sequence() <= sequence && (record.ended() == 0 || record.ended() > sequence);
+}
+
+bool Cut::Includes(const stored::Record& record) const {
+  return Stores(record) && !MemberOf(record).Quarantined(median);
+}
+
+NetworkState::NetworkState(const stored::Network& network)
+    : position(network.position()),
+      exact(Unpack(network.exact())),
+      complete(network.complete() || exact.empty()),
+      published(Unpack(network.published())) {
+  if (network.has_refresh()) refresh = network.refresh();
+}
+
+stored::Network NetworkState::Stored() const {
+  stored::Network network;
+  *network.mutable_position() = position;
+  if (refresh) *network.mutable_refresh() = *refresh;
+  Pack(exact, *network.mutable_exact());
+  network.set_complete(complete);
+  Pack(published, *network.mutable_published());
+  return network;
+}
+
+v1::Reply ErrorReply() {
+  v1::Reply reply;
+  try {
+    throw;
+  } catch (const Error& error) {
+    *reply.mutable_error() = ToWire(error);
+  } catch (const std::bad_alloc&) {
+    *reply.mutable_error() = ToWire(
+        Error(ErrorCode::kTooLarge, "the daemon ran out of memory; lower its memory_budget_mb"));
+  } catch (const std::exception& error) {
+    *reply.mutable_error() = ToWire(Error(ErrorCode::kInternal, error.what()));
+  }
+  return reply;
+}
+
+Error UnknownProject(const std::string& name) {
+  return {ErrorCode::kNotFound,
+          fmt::format("there is no project {}; `silence list` shows the projects, and `silence "
+                      "create` makes one",
+                      Quoted(name))};
+}
+
+std::uint64_t RandomId() {
+  std::random_device device;
+  return std::uniform_int_distribution<std::uint64_t>()(device);
+}
+
+}  // namespace silenced

@@ -1,0 +1,151 @@
+#include "daemon/project/writer.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/data/text.h"
+#include "daemon/log.h"
+#include "daemon/project/ingest.h"
+#include "daemon/project/settings.h"
+
+namespace silenced {
+namespace {
+
+constexpr std::size_t kMostQueuedBytes = std::size_t{128} << 20;
+
+}  // namespace
+
+Writer::Writer(Store& store, MemoryBudget& budget, const Limits& limits, Observer& observer,
+               Compute& compute)
+    : store_(store), budget_(budget), limits_(limits), observer_(observer), compute_(compute) {
+  for (const stored::Project& project : store.Projects()) {
+    const Ledger& ledger =
+        ledgers_.try_emplace(project.name(), store, budget, project).first->second;
+    observer_.Committed(ledger.state());
+    compute_.Resume(ledger.state());
+  }
+  thread_ = std::thread(&Writer::Run, this);
+}
+
+Writer::~Writer() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_one();
+  thread_.join();
+}
+
+void Writer::Submit(Task task) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (queued_bytes_ > kMostQueuedBytes) {
+      throw Error(ErrorCode::kUnavailable, "the daemon is busy storing other requests; try again");
+    }
+    queued_bytes_ += task.bytes;
+    queue_.push_back(std::move(task));
+  }
+  wake_.notify_one();
+}
+
+void Writer::Run() {
+  while (true) {
+    std::vector<Task> tasks;
+    {
+      std::unique_lock lock(mutex_);
+      wake_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
+      if (queue_.empty()) return;
+      tasks.swap(queue_);
+      queued_bytes_ = 0;
+    }
+    Process(tasks);
+  }
+}
+
+void Writer::Process(std::vector<Task>& tasks) {
+  std::vector<v1::Reply> replies(tasks.size());
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    try {
+      *replies[i].mutable_acknowledgement() = Apply(tasks[i].request, tasks[i].digest);
+    } catch (const std::exception& error) {
+      LogDebug(fmt::format("refused: {}", error.what()));
+      replies[i] = ErrorReply();
+    }
+  }
+  try {
+    store_.Sync();
+    Announce();
+  } catch (const std::exception& error) {
+    LogError(error.what());
+    replies.assign(replies.size(), ErrorReply());
+  }
+  for (std::size_t i = 0; i < tasks.size(); ++i) tasks[i].respond(std::move(replies[i]));
+}
+
+v1::Acknowledgement Writer::Apply(const v1::Request& request, const std::string& digest) {
+  if (auto receipt = store_.Receipt(digest)) return std::move(*receipt);
+  if (request.has_create()) return Create(request, digest);
+
+  const auto found = ledgers_.find(request.project());
+  if (found == ledgers_.end()) throw UnknownProject(request.project());
+  Ledger& ledger = found->second;
+  const std::shared_ptr<const ProjectState> before = ledger.state();
+  if (request.has_remove()) return Delete(before, digest);
+
+  v1::Acknowledgement acknowledgement = request.has_send()
+                                            ? Send(ledger, request.send(), digest, limits_)
+                                            : Retract(ledger, request.retract(), digest);
+  if (ledger.state() != before) changed_.insert(request.project());
+  return acknowledgement;
+}
+
+v1::Acknowledgement Writer::Create(const v1::Request& request, const std::string& digest) {
+  const std::string& name = request.project();
+  if (ledgers_.contains(name)) {
+    throw Error(ErrorCode::kConflict,
+                fmt::format("the project {} exists already; choose another name, or delete it",
+                            Quoted(name)));
+  }
+  const stored::Project project = NewProject(name, request.create(), limits_);
+  const auto entry = ledgers_.try_emplace(name, store_, budget_, project).first;
+  v1::Acknowledgement acknowledgement;
+  try {
+    Ledger::Draft draft(entry->second);
+    draft.SetStudy(entry->second.state()->study);
+    entry->second.Commit(draft, digest, acknowledgement);
+  } catch (...) {
+    ledgers_.erase(entry);
+    throw;
+  }
+  changed_.insert(name);
+  LogInfo("created the project " + name);
+  return acknowledgement;
+}
+
+v1::Acknowledgement Writer::Delete(const std::shared_ptr<const ProjectState>& project,
+                                   const std::string& digest) {
+  Store::Transaction transaction(store_, project->id);
+  transaction.EraseProject(project->name);
+  transaction.PutReceipt(digest, {});
+  transaction.Write();
+  deleted_.push_back(project);
+  changed_.erase(project->name);
+  ledgers_.erase(project->name);
+  LogInfo("deleted the project " + project->name);
+  return {};
+}
+
+void Writer::Announce() {
+  for (const auto& project : std::exchange(deleted_, {})) {
+    observer_.Deleted(project);
+    compute_.Drop(project->id);
+  }
+  for (const std::string& name : std::exchange(changed_, {})) {
+    Ledger& ledger = ledgers_.at(name);
+    observer_.Committed(ledger.state());
+    compute_.Advance(ledger.state(), ledger.TakeTouched());
+  }
+}
+
+}  // namespace silenced

@@ -1,0 +1,56 @@
+// The keys of the database. Numbers are big-endian, so that keys sort as they do.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace silenced::keys {
+
+inline std::string Number(std::uint64_t value) {
+  std::string bytes(8, '\0');
+  for (int i = 7; i >= 0; --i, value >>= 8) bytes[i] = static_cast<char>(value);
+  return bytes;
+}
+
+inline std::uint64_t ParseNumber(std::string_view bytes) {
+  std::uint64_t value = 0;
+  for (const char byte : bytes) value = value << 8 | static_cast<unsigned char>(byte);
+  return value;
+}
+
+inline constexpr std::string_view kFormat = "V";
+inline constexpr std::string_view kProjects = "P";
+
+inline std::string Project(const std::string& name) { return std::string(kProjects) + name; }
+// Not under a project's prefix, so that a late retry cannot reach a project made anew.
+inline std::string Receipt(const std::string& digest) { return 'R' + digest; }
+
+// All of a project's data lie from Data to DataEnd.
+inline std::string Data(std::uint64_t project) { return 'D' + Number(project); }
+inline std::string DataEnd(std::uint64_t project) { return Data(project) + '\xff'; }
+
+inline std::string Progress(std::uint64_t project) { return Data(project) + 's'; }
+inline std::string Network(std::uint64_t project) { return Data(project) + 'n'; }
+inline std::string Records(std::uint64_t project) { return Data(project) + 'r'; }
+inline std::string Record(std::uint64_t project, std::uint64_t sequence) {
+  return Records(project) + Number(sequence);
+}
+inline std::string Values(std::uint64_t project, std::uint64_t sequence) {
+  return Data(project) + 'v' + Number(sequence);
+}
+// Each holds the sequence of the latest record with that ID or those values.
+inline std::string Id(std::uint64_t project, const std::string& id) {
+  return Data(project) + 'i' + id;
+}
+inline std::string Fingerprint(std::uint64_t project, std::uint64_t fingerprint) {
+  return Data(project) + 'f' + Number(fingerprint);
+}
+
+// In the column family of checkpoints.
+inline std::string Manifest(std::uint64_t project) { return Data(project) + 'm'; }
+inline std::string Tile(std::uint64_t project, std::uint64_t generation, std::uint64_t index) {
+  return Data(project) + 't' + Number(generation) + Number(index);
+}
+
+}  // namespace silenced::keys
