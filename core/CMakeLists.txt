@@ -1,6 +1,6 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
-pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 # Tables and input rules: all that a client needs, with no linear algebra.
 file(GLOB data_sources CONFIGURE_DEPENDS data/*.cc)

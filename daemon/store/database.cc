@@ -21,6 +21,11 @@ void Check(const rocksdb::Status& status, std::string_view action) {
               fmt::format("cannot {} the data folder: {}", action, status.ToString()));
 }
 
+void SyncFolder(const std::filesystem::path& folder) {
+  std::unique_ptr<rocksdb::Directory> handle;
+  if (rocksdb::Env::Default()->NewDirectory(folder, &handle).ok()) Check(handle->Fsync(), "sync");
+}
+
 // Passes RocksDB's errors to our log, in place of a log file of its own.
 class ErrorLog : public rocksdb::Logger {
  public:
@@ -93,6 +98,11 @@ Database::Database(const std::filesystem::path& folder)
                      fmt::format("another daemon is using the data folder {}; stop it, or choose "
                                  "another folder with --data",
                                  folder.string()))) {
+  // RocksDB syncs its own folder, but not the new entries that lead to it.
+  if (std::filesystem::create_directory(folder / "db")) {
+    SyncFolder(folder);
+    SyncFolder(folder / "..");
+  }
   const std::vector<rocksdb::ColumnFamilyDescriptor> families = {
       {rocksdb::kDefaultColumnFamilyName, FamilyOptions()}, {"checkpoints", FamilyOptions()}};
   rocksdb::DB* db = nullptr;

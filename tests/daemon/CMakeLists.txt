@@ -1,0 +1,1 @@
+add_suite(daemon_tests silenced_daemon)
