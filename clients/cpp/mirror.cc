@@ -1,9 +1,9 @@
 #include "clients/cpp/mirror.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
+#include "core/ranking/order.h"
 #include "proto/wire/convert.h"
 
 namespace silenced {
@@ -67,10 +67,7 @@ std::vector<Edge> Mirror::Edges() const {
   std::vector<Edge> edges;
   edges.reserve(edges_.size());
   for (const auto& entry : edges_) edges.push_back(entry.second);
-  std::sort(edges.begin(), edges.end(), [&](const Edge& a, const Edge& b) {
-    return std::tie(b.score, genes_[a.regulator], genes_[a.target]) <
-           std::tie(a.score, genes_[b.regulator], genes_[b.target]);
-  });
+  std::sort(edges.begin(), edges.end(), BetterEdge{genes_});
   return edges;
 }
 

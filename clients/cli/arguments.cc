@@ -1,0 +1,131 @@
+#include "clients/cli/arguments.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "clients/cli/console.h"
+#include "clients/formats/gene_list.h"
+#include "core/data/error.h"
+#include "core/data/text.h"
+
+namespace silenced {
+namespace {
+
+template <typename Number>
+bool ParseWhole(const std::string& text, Number& number) {
+  const char* end = text.data() + text.size();
+  const std::from_chars_result result = std::from_chars(text.data(), end, number);
+  return result.ec == std::errc() && result.ptr == end;
+}
+
+// Whether `text` is the first of the two words.
+bool Choose(const std::string& text, std::string_view first, std::string_view second) {
+  if (text != first && text != second) {
+    throw Error(fmt::format("{} is neither '{}' nor '{}'", Quoted(text), first, second));
+  }
+  return text == first;
+}
+
+}  // namespace
+
+std::uint64_t ParseCount(const std::string& text, std::uint64_t most) {
+  std::uint64_t count = 0;
+  if (!ParseWhole(text, count) || count == 0) {
+    throw Error(fmt::format("{} is not a whole number above 0", Quoted(text)));
+  }
+  if (count > most) throw Error(fmt::format("{} is over {}", text, fmt::group_digits(most)));
+  return count;
+}
+
+double ParseNumber(const std::string& text) {
+  double number = 0;
+  if (!ParseWhole(text, number) || !std::isfinite(number)) {
+    throw Error(fmt::format("{} is not a number", Quoted(text)));
+  }
+  return number;
+}
+
+Argument Flag(std::string name, std::string help, bool& given) {
+  return {std::move(name), "", std::move(help), [&](const std::string&) { given = true; }};
+}
+
+Argument ProjectArgument(std::string& project) {
+  return {.name = "PROJECT",
+          .help = "The project's name",
+          .take =
+              [&](const std::string& name) {
+                CheckName(name, "project name");
+                project = name;
+              },
+          .required = true};
+}
+
+Argument WaitFlag(bool& wait) {
+  return Flag("--wait", "Return only once the network reflects the change", wait);
+}
+
+Argument TopOption(std::optional<std::uint64_t>& top) {
+  top = kDefaultTop;
+  return {"--top", "K|all", "How many edges to print (default 1000)", [&](const std::string& text) {
+            top.reset();
+            if (text != "all") top = ParseCount(text, std::numeric_limits<std::uint64_t>::max());
+          }};
+}
+
+void NetworkArguments::Declare(Usage& usage) {
+  const auto take_transform = [this](const std::string& name) {
+    const std::optional<TransformKind> kind = ParseTransform(name);
+    if (!kind) throw Error(fmt::format("{} is not none, log, log-cpm or asinh", Quoted(name)));
+    transform.kind = *kind;
+  };
+  const auto take_cofactor = [this](const std::string& text) {
+    // Arguments are taken in the order in which they are declared.
+    if (transform.kind != TransformKind::kAsinh) throw Error("it needs --transform asinh");
+    transform.cofactor = ParseNumber(text);
+    if (transform.cofactor <= 0) throw Error("it must be above 0");
+  };
+  usage.arguments.insert(
+      usage.arguments.end(),
+      {{"--regulators", "FILE", "The genes that may regulate, one a line (default: every gene)",
+        [this](const std::string& path) { regulator_file = path; }},
+       {"--transform", "T", "none, log, log-cpm or asinh (default: the first data settle it)",
+        take_transform},
+       {"--cofactor", "C", "The C of asinh(x / C) (default 150)", take_cofactor},
+       {"--quarantine", "on|off", "Set aside experiments on another scale (default on)",
+        [this](const std::string& text) { quarantine = Choose(text, "on", "off"); }}});
+}
+
+std::vector<std::string> NetworkArguments::ReadRegulators() const {
+  return regulator_file ? ReadGeneList(*regulator_file) : std::vector<std::string>();
+}
+
+void InputArguments::Declare(Usage& usage) {
+  options.note = NoteOnce;
+  const auto take_axis = [this](const std::string& text) {
+    options.read.genes_in = Choose(text, "rows", "columns") ? Axis::kRows : Axis::kColumns;
+  };
+  const auto take_batch = [this](const std::string& name) {
+    CheckName(name, "batch name");
+    options.batch = name;
+  };
+  usage.arguments.insert(
+      usage.arguments.end(),
+      {{.name = "FILE",
+        .help = "TSV or CSV tables, plain or gzipped; - is standard input",
+        .take = [this](const std::string& path) { options.files.emplace_back(path); },
+        .required = true,
+        .many = true},
+       {"--genes-in", "rows|columns", "Where the genes are, if the table does not show it",
+        take_axis},
+       {"--samples", "FILE", "A sample sheet: id, batch, perturbed genes and tags",
+        [this](const std::string& path) { options.sample_sheet = path; }},
+       {"--batch", "NAME", "The batch of experiments that the sheet gives none", take_batch},
+       Flag("--accept-panel", "Accept genes that differ from the first experiment's",
+            accept_panel)});
+}
+
+}  // namespace silenced

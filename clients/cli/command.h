@@ -1,0 +1,32 @@
+// The subcommands of `silence`. Each has its own file, and a place in main.cc's list.
+#pragma once
+
+#include <memory>
+
+#include "clients/cli/command_line.h"
+#include "clients/cpp/client_options.h"
+
+namespace silenced {
+
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  // The arguments write into this object.
+  virtual Usage Describe() = 0;
+
+  // Throws Error if it fails or is refused.
+  virtual void Run(const ClientOptions& daemon) = 0;
+};
+
+std::unique_ptr<Command> MakeCreate();
+std::unique_ptr<Command> MakeSend();
+std::unique_ptr<Command> MakeRetract();
+std::unique_ptr<Command> MakeEdges();
+std::unique_ptr<Command> MakeWatch();
+std::unique_ptr<Command> MakeStatus();
+std::unique_ptr<Command> MakeList();
+std::unique_ptr<Command> MakeDelete();
+std::unique_ptr<Command> MakeInfer();
+
+}  // namespace silenced

@@ -1,0 +1,97 @@
+#include "clients/cli/json.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "clients/cli/project_state.h"
+#include "proto/wire/convert.h"
+
+namespace silenced {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void AddPosition(Json& object, const v1::Position& position) {
+  // As text, since many readers of JSON round integers of 64 bits.
+  object["epoch"] = fmt::format("{:016x}", position.epoch());
+  object["revision"] = position.revision();
+  object["applied_sequence"] = position.applied_sequence();
+  object["state"] = StateName(position.state());
+}
+
+Json StatusObject(const v1::Status& status) {
+  const v1::Settings& settings = status.settings();
+  const Transform transform = TransformOf(settings);
+  Json object;
+  object["project"] = status.project();
+  object["experiments"] = status.experiments();
+  object["applied_experiments"] = status.position().experiments();
+  object["quarantined"] = status.quarantined();
+  object["experiments_needed"] = status.experiments_needed();
+  object["genes"] = status.genes();
+  object["regulators"] = status.regulators();
+  object["sequence"] = status.sequence();
+  AddPosition(object, status.position());
+  object["failure"] = status.failure().empty() ? Json() : Json(status.failure());
+  Json& refresh = object["last_refresh"];
+  if (status.has_last_refresh()) {
+    refresh["route"] = RouteName(status.last_refresh());
+    refresh["milliseconds"] = status.last_refresh().milliseconds();
+  }
+  object["transform"] = Name(transform.kind);
+  if (transform.kind == TransformKind::kAsinh) object["cofactor"] = transform.cofactor;
+  object["quarantine"] = !settings.quarantine_off();
+  object["top"] = settings.top();
+  object["tolerance"] = settings.tolerance();
+  return object;
+}
+
+Json EdgeArray(std::span<const Edge> edges, const Mirror& mirror) {
+  Json array = Json::array();
+  for (const Edge& edge : edges) {
+    Json& object = array.emplace_back();
+    object["regulator"] = mirror.genes()[edge.regulator];
+    object["target"] = mirror.genes()[edge.target];
+    object["score"] = edge.score;
+    object["weight"] = edge.weight;
+  }
+  return array;
+}
+
+Json EventObject(const char* type, const Mirror& mirror) {
+  Json object;
+  object["type"] = type;
+  AddPosition(object, mirror.position());
+  object["experiments"] = mirror.position().experiments();
+  return object;
+}
+
+std::string Line(const Json& json) { return json.dump() + '\n'; }
+
+}  // namespace
+
+std::string StatusJson(const v1::Status& status) { return Line(StatusObject(status)); }
+
+std::string ProjectListJson(const v1::ProjectList& list) {
+  Json projects = Json::array();
+  for (const v1::Status& status : list.projects()) projects.push_back(StatusObject(status));
+  return Line({{"projects", projects}});
+}
+
+std::string SnapshotJson(const Mirror& mirror) {
+  Json object = EventObject("snapshot", mirror);
+  object["edges"] = EdgeArray(mirror.Edges(), mirror);
+  return Line(object);
+}
+
+std::string DeltaJson(const Mirror& mirror) {
+  Json object = EventObject("delta", mirror);
+  object["entered"] = EdgeArray(mirror.changes().entered, mirror);
+  object["left"] = EdgeArray(mirror.changes().left, mirror);
+  object["changed"] = EdgeArray(mirror.changes().changed, mirror);
+  return Line(object);
+}
+
+}  // namespace silenced

@@ -1,0 +1,18 @@
+// Everything that `silence` prints as JSON. Each result is one line, with its line break.
+#pragma once
+
+#include <string>
+
+#include "clients/cpp/mirror.h"
+#include "silenced/v1/silenced.pb.h"
+
+namespace silenced {
+
+std::string StatusJson(const v1::Status& status);
+std::string ProjectListJson(const v1::ProjectList& list);
+
+// All of the mirror's edges, and its last changes.
+std::string SnapshotJson(const Mirror& mirror);
+std::string DeltaJson(const Mirror& mirror);
+
+}  // namespace silenced

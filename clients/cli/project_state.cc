@@ -1,0 +1,53 @@
+#include "clients/cli/project_state.h"
+
+#include <fmt/core.h>
+
+#include "clients/cli/console.h"
+#include "clients/cli/json.h"
+#include "core/data/error.h"
+#include "core/data/text.h"
+
+namespace silenced {
+
+std::string_view StateName(v1::State state) {
+  if (state == v1::STATE_WARMING_UP) return "warming-up";
+  return state == v1::STATE_LIVE ? "live" : "failed";
+}
+
+std::string_view RouteName(const v1::Refresh& refresh) { return refresh.warm() ? "warm" : "cold"; }
+
+void NoteWarmUp(const std::string& project, std::uint32_t experiments_needed) {
+  if (experiments_needed == 0) return;
+  Note(fmt::format("{} is warming up: it needs {} before it has edges", project,
+                   Count(experiments_needed, "more experiment")));
+}
+
+void CheckNotFailed(const v1::Status& status) {
+  if (status.position().state() != v1::STATE_FAILED) return;
+  throw Error(ErrorCode::kInternal,
+              fmt::format("the experiments of {} are safe, but its last refresh failed: {}",
+                          status.project(), status.failure()));
+}
+
+void FinishChange(Client& client, const std::string& project,
+                  const v1::Acknowledgement& acknowledgement, bool wait) {
+  NoteWarmUp(project, acknowledgement.experiments_needed());
+  if (!wait) return;
+  const Progress progress("waiting for the refresh");
+  CheckNotFailed(client.Wait(project, acknowledgement.sequence()));
+}
+
+void PrintProjects(Client& client, bool json) {
+  const v1::ProjectList list = client.List();
+  if (json) return Print(ProjectListJson(list));
+  if (list.projects().empty()) return Note("there are no projects; 'silence create' makes one");
+  std::string table = "project\tstate\texperiments\tgenes\tregulators\trevision\n";
+  for (const v1::Status& status : list.projects()) {
+    table += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\n", status.project(),
+                         StateName(status.position().state()), status.experiments(), status.genes(),
+                         status.regulators(), status.position().revision());
+  }
+  Print(table);
+}
+
+}  // namespace silenced

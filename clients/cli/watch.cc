@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "clients/cli/arguments.h"
+#include "clients/cli/command.h"
+#include "clients/cli/console.h"
+#include "clients/cli/edge_table.h"
+#include "clients/cli/json.h"
+#include "clients/cli/project_state.h"
+#include "clients/cpp/subscriber.h"
+#include "core/data/text.h"
+
+namespace silenced {
+namespace {
+
+volatile std::sig_atomic_t stop_requested = 0;
+
+// The first signal lets the event that is being printed finish. A second one ends the program,
+// in case nothing reads its output.
+void StopOnSignals() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { stop_requested = 1; };
+  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+void PrintHeading(const Mirror& mirror, const std::string& content) {
+  const v1::Position& position = mirror.position();
+  Print(fmt::format("# revision {}, {}, {}: {}\n", position.revision(), StateName(position.state()),
+                    Count(position.experiments(), "experiment"), content));
+}
+
+void PrintSnapshot(const Mirror& mirror) {
+  const std::vector<Edge> edges = mirror.Edges();
+  PrintHeading(mirror, "snapshot of " + Count(edges.size(), "edge"));
+  PrintEdges(edges, mirror.genes(), "edge\t");
+}
+
+void PrintDelta(const Mirror& mirror) {
+  const Changes& changes = mirror.changes();
+  PrintHeading(mirror, fmt::format("{} entered, {} left, {} changed", changes.entered.size(),
+                                   changes.left.size(), changes.changed.size()));
+  PrintEdges(changes.entered, mirror.genes(), "entered\t");
+  PrintEdges(changes.left, mirror.genes(), "left\t");
+  PrintEdges(changes.changed, mirror.genes(), "changed\t");
+}
+
+class WatchCommand : public Command {
+ public:
+  Usage Describe() override {
+    return {
+        "watch",
+        "Print a project's published edges, then each change as it comes",
+        {ProjectArgument(project_), Flag("--json", "Print one JSON object a line", json_)},
+        R"(Runs until Ctrl-C, also across restarts of the daemon. After missing changes it prints a new
+snapshot, which replaces all before it. Values lag the exact ones by up to the project's tolerance.
+
+Example:
+  silence watch liver --json | jq -c '.entered[]?')"};
+  }
+
+  void Run(const ClientOptions& daemon) override {
+    StopOnSignals();
+    ClientOptions options = daemon;
+    options.keep_waiting = [] { return stop_requested == 0; };
+    Subscriber::Listener listener{PrintSnapshot, PrintDelta};
+    if (json_) {
+      listener = {[](const Mirror& mirror) { Print(SnapshotJson(mirror)); },
+                  [](const Mirror& mirror) { Print(DeltaJson(mirror)); }};
+    }
+    Subscriber(project_, options).Run(listener);
+  }
+
+ private:
+  std::string project_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeWatch() { return std::make_unique<WatchCommand>(); }
+
+}  // namespace silenced
