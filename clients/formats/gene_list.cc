@@ -73,7 +73,8 @@ class ListReader {
     for (std::size_t i = 0; i < std::min(lines.size(), kMostListTitles); ++i) {
       Cells cells = SplitCells(lines[i].text, separator_);
       if (Classify(lines[i].text) != Heading::kOther && separator_ == ' ') cells = {cells.front()};
-      if (const auto column = FindListColumn(cells)) {
+      const std::optional<std::size_t> column = FindListColumn(cells);
+      if (column && (*column == 0 || !Recurs(cells[*column], *column, lines.subspan(i + 1)))) {
         header_width_ = cells.size();
         lines = lines.subspan(i + 1);
         return column;
@@ -87,6 +88,14 @@ class ListReader {
       }
     }
     return std::nullopt;
+  }
+
+  // A word such as "TF" that recurs down a further column describes genes, and heads nothing.
+  bool Recurs(const std::string& word, std::size_t column, std::span<const Line> lines) const {
+    return std::any_of(lines.begin(), lines.end(), [&](const Line& line) {
+      const Cells cells = SplitCells(line.text, separator_);
+      return column < cells.size() && cells[column] == word;
+    });
   }
 
   // Whether the second cells describe the first, rather than being more names.

@@ -62,6 +62,10 @@ bool AreDistinctIntegers(Names cells) {
   });
 }
 
+bool AreMostlyText(Names cells) {
+  return 2 * std::count_if(cells.begin(), cells.end(), IsText) > std::ssize(cells);
+}
+
 std::string Preview(Names names) {
   std::vector<std::string> shown;
   for (const std::string& name : names.first(std::min<std::size_t>(3, names.size()))) {
@@ -94,11 +98,11 @@ class LayoutFinder {
   }
 
   [[noreturn]] void FailAtName(const Margin& margin, std::size_t index, const Error& error) const {
-    if (&margin == &rows_) Fail(margin.indices[index], first_column_, error.what());
+    if (&margin == &rows_) Fail(margin.indices[index], label_column_, error.what());
     Fail({}, margin.indices[index], error.what());
   }
 
-  const std::string& corner() const { return grid_.header[first_column_]; }
+  const std::string& corner() const { return grid_.header[label_column_]; }
 
   std::size_t CountKnown(Names names) {
     if (!known_) {
@@ -120,16 +124,15 @@ class LayoutFinder {
   // Whether the first column is an empty margin, or the row numbers that R and pandas put before
   // a column of names.
   bool PrecedesTable(Names cells) const {
-    if (first_column_ + 2 >= grid_.header.size() || !corner().empty()) return false;
-    const std::string& next = grid_.header[first_column_ + 1];
+    if (label_column_ + 2 >= grid_.header.size() || !corner().empty()) return false;
+    const std::string& next = grid_.header[label_column_ + 1];
     return std::all_of(cells.begin(), cells.end(), [](const auto& cell) { return cell.empty(); }) ||
            (!next.empty() && HeadsNames(Classify(next)) && AreDistinctIntegers(cells));
   }
 
   bool AreLabels(Names cells) {
     if (HeadsNames(Classify(corner()))) return true;
-    const auto text = static_cast<std::size_t>(std::count_if(cells.begin(), cells.end(), IsText));
-    const bool mostly_text = 2 * text > cells.size();
+    const bool mostly_text = AreMostlyText(cells);
     if (!mostly_text && !AreDistinctIntegers(cells)) return false;
     const bool corner_is_gene = CountKnown({&corner(), 1}) > 0;
     if (!mostly_text) {
@@ -141,23 +144,44 @@ class LayoutFinder {
     }
     const std::string stem = Stem(corner());
     if ((corner_is_gene && CountKnown(cells) > 0) || (!stem.empty() && stem == Stem(cells[0]))) {
-      Fail({}, first_column_,
+      Fail({}, label_column_,
            fmt::format("this line starts with {} like a row of values, but holds text like a "
                        "header; correct its values, or put a header above it",
                        Quoted(corner())));
     }
-    return !corner_is_gene;
+    // A corner like its neighbour, G1 beside G2, heads values, and the text below it is astray.
+    return !corner_is_gene && (stem.empty() || stem != Stem(grid_.header[label_column_ + 1]));
+  }
+
+  // A column of names need not come first.
+  std::optional<std::size_t> FindLaterLabels() const {
+    for (std::size_t column = label_column_ + 1; column < grid_.header.size(); ++column) {
+      const Heading heading = Classify(grid_.header[column]);
+      if ((heading == Heading::kGenes || heading == Heading::kSamples) &&
+          AreMostlyText(grid_.column(column))) {
+        return column;
+      }
+    }
+    return std::nullopt;
   }
 
   void FindMargins() {
     std::vector<std::string> cells = grid_.column(0);
-    while (PrecedesTable(cells)) cells = grid_.column(++first_column_);
+    while (PrecedesTable(cells)) cells = grid_.column(++label_column_);
+    const std::size_t first = label_column_;
+    const Heading heading = Classify(corner());
+    const bool annotation =
+        heading == Heading::kGeneAnnotation || heading == Heading::kSampleAnnotation;
+    if (annotation || (!HeadsNames(heading) && !AreMostlyText(cells))) {
+      label_column_ = FindLaterLabels().value_or(first);
+      if (label_column_ != first) cells = grid_.column(label_column_);
+    }
     labelled_ = AreLabels(cells);
     if (labelled_) rows_.names = std::move(cells);
     rows_.indices.resize(grid_.rows);
     std::iota(rows_.indices.begin(), rows_.indices.end(), 0);
-    for (std::size_t c = first_column_ + (labelled_ ? 1 : 0); c < grid_.header.size(); ++c) {
-      if (grid_.has_header && IsEmptyColumn(c)) continue;
+    for (std::size_t c = first; c < grid_.header.size(); ++c) {
+      if ((labelled_ && c == label_column_) || (grid_.has_header && IsEmptyColumn(c))) continue;
       columns_.indices.push_back(c);
       columns_.names.push_back(grid_.header[c]);
     }
@@ -188,7 +212,7 @@ class LayoutFinder {
 
   Axis Orient() {
     if (options_.genes_in == Axis::kRows && !labelled_) {
-      Fail(0, first_column_,
+      Fail(0, label_column_,
            "the rows have no names, so they cannot be genes; head a first column of gene names "
            "with 'gene', or leave out --genes-in rows");
     }
@@ -266,7 +290,7 @@ class LayoutFinder {
   const ReadOptions& options_;
   std::vector<std::string> known_names_;
   std::optional<std::unordered_set<std::string_view>> known_;
-  std::size_t first_column_ = 0;
+  std::size_t label_column_ = 0;
   bool labelled_ = false;
   Margin rows_;
   Margin columns_;

@@ -109,7 +109,8 @@ Heading Classify(std::string_view name) {
        "knockout knockdown overexpression"},
       {Heading::kSummary,
        "nunmapped nmultimapping nnofeature nambiguous nofeature ambiguous toolowaqual notaligned "
-       "alignmentnotunique total totals grandtotal sum mean average"},
+       "alignmentnotunique total totals grandtotal sum mean average note notes remark remarks "
+       "comment comments"},
   });
   if (name.empty() || name == "Unnamed: 0") return Heading::kNames;
   if (name.starts_with("__")) return Heading::kSummary;

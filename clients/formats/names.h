@@ -27,7 +27,7 @@ enum class Heading {
   kMeasure,           // "Count", "TPM": values of a sample that it does not name
   kGeneAnnotation,    // "Start", "Length"
   kSampleAnnotation,  // "Batch", "Condition"
-  kSummary,           // "__no_feature", "Total"
+  kSummary,           // "__no_feature", "Total", "Remarks"
 };
 
 Heading Classify(std::string_view name);

@@ -94,7 +94,8 @@ TextFile::TextFile(const std::filesystem::path& path)
       while (end < at) end = line_end(next_line(end));
     }
     const Line line{text.substr(start, end - start), number};
-    if (!IsBlank(line.text)) (comment ? comments_ : lines_).push_back(line);
+    const bool excel_hint = number == 1 && line.text.size() == 5 && line.text.starts_with("sep=");
+    if (!IsBlank(line.text) && !excel_hint) (comment ? comments_ : lines_).push_back(line);
     start = next_line(end);
   }
   if (lines_.empty()) {

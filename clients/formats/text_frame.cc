@@ -59,7 +59,9 @@ std::optional<Line> FindCommentedHeader(const TextFile& file, const Line& first,
   for (Line line : file.comments()) {
     if (line.number + 1 != first.number) continue;
     line.text.remove_prefix(std::min(line.text.find_first_not_of("# "), line.text.size()));
-    if (Measure(line.text, separator).cells == Measure(first.text, separator).cells) return line;
+    const Width width = Measure(first.text, separator);
+    const std::size_t headings = Measure(line.text, separator).filled;
+    if (width.filled <= headings && headings <= width.cells) return line;
   }
   return std::nullopt;
 }
