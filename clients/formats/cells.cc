@@ -89,6 +89,7 @@ std::string CellCursor::NextText() {
     cell = cell.substr(1, cell.size() - 2);
   }
   std::string text(cell);
+  if (std::find(cell.begin(), cell.end(), '"') == cell.end()) return text;
   text.erase(
       std::unique(text.begin(), text.end(), [](char a, char b) { return a == '"' && b == a; }),
       text.end());
@@ -99,8 +100,9 @@ Width Measure(std::string_view line, char separator) {
   CellCursor cursor(line, separator);
   Width width;
   // Beyond the last quote, counting separators is enough.
-  while (!cursor.done() &&
-         (separator == ' ' || cursor.rest().find('"') != std::string_view::npos)) {
+  const bool quoted = line.find('"') != std::string_view::npos;
+  const std::size_t plain = quoted ? line.size() - line.rfind('"') - 1 : line.size();
+  while (!cursor.done() && (separator == ' ' || cursor.rest().size() > plain)) {
     ++width.cells;
     if (!cursor.Next().empty()) width.filled = width.cells;
   }

@@ -30,7 +30,14 @@ class CellCursor {
     for (; cells > 0; --cells) Next();
   }
 
-  // Whether the next cell could end after `length` bytes, and the step past it if it does.
+  // Passes the next cell if a separator or the line's end comes after just `length` bytes.
+  bool TakeCell(std::size_t length) {
+    if (length > rest_.size() || !EndsAt(length)) return false;
+    Advance(length);
+    return true;
+  }
+
+ private:
   bool EndsAt(std::size_t length) const {
     return length == rest_.size() || rest_[length] == separator_;
   }
@@ -39,8 +46,6 @@ class CellCursor {
     rest_.remove_prefix(done_ ? length : length + 1);
     SkipRun();
   }
-
- private:
   void SkipRun() {
     if (separator_ != ' ') return;
     while (rest_.starts_with(' ') || rest_.starts_with('\t')) rest_.remove_prefix(1);

@@ -24,6 +24,7 @@ namespace {
 
 constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
 constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+constexpr std::size_t kSlackBytes = 32;
 constexpr std::string_view kGzipMagic = "\x1f\x8b";
 
 class Source {
@@ -94,6 +95,12 @@ void Accept(GrowingBytes& text, std::size_t count, const std::string& name) {
   CheckFitsMemory(all.size(), name);
 }
 
+// The kernel takes longer to clear new pages than to fill them, so all threads share that work.
+void TouchPages(std::span<char> space) {
+#pragma omp parallel for schedule(dynamic)
+  for (std::size_t at = 0; at < space.size(); at += kHugePageBytes) space[at] = 0;
+}
+
 // Inflates each member of a gzip stream whose magic number has been read.
 void Inflate(const Source& source, GrowingBytes& text) {
   std::vector<char> input(kChunkBytes / 4);
@@ -143,8 +150,8 @@ GrowingBytes::~GrowingBytes() {
 }
 
 std::span<char> GrowingBytes::Reserve(std::size_t bytes) {
-  if (size_ + bytes > capacity_) {
-    const std::size_t capacity = (2 * (size_ + bytes) / kHugePageBytes + 1) * kHugePageBytes;
+  if (size_ + bytes + kSlackBytes > capacity_) {
+    const std::size_t capacity = (2 * (size_ + bytes) / kHugePageBytes + 2) * kHugePageBytes;
     void* data = data_ == nullptr ? mmap(nullptr, capacity, PROT_READ | PROT_WRITE,
                                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
                                   : mremap(data_, capacity_, capacity, MREMAP_MAYMOVE);
@@ -169,6 +176,8 @@ GrowingBytes ReadText(const std::filesystem::path& path) {
   }
   for (; count > 0; count = source.Read(text.Reserve(kChunkBytes))) {
     Accept(text, count, source.name());
+    const bool first_chunk = text.view().size() == kGzipMagic.size() + kChunkBytes;
+    if (first_chunk && size > kParallelBytes) TouchPages(text.Reserve(size - text.view().size()));
   }
   if (text.view().size() < size && path != "-") {
     throw Error(

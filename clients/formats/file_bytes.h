@@ -8,10 +8,13 @@
 
 namespace silenced {
 
+// Smaller texts are read faster than threads start.
+inline constexpr std::size_t kParallelBytes = std::size_t{2} << 20;
+
 // What messages call a file: its path, or "standard input" for "-".
 std::string DisplayName(const std::filesystem::path& path);
 
-// Bytes that grow without being copied, on huge pages once there are many.
+// Bytes that grow without being copied, on huge pages. The 32 bytes after the last can be read.
 class GrowingBytes {
  public:
   GrowingBytes() = default;

@@ -20,7 +20,7 @@ struct Grid {
   std::vector<std::string> header;
   bool has_header = true;
   std::size_t rows = 0;
-  // The text of a column's cells.
+  // The text of a column's cells. Mostly called for ascending columns.
   std::function<std::vector<std::string>(std::size_t column)> column;
   // Where a row, a column or their cell stands. A column alone stands in the header.
   std::function<std::string(std::optional<std::size_t> row, std::optional<std::size_t> column)>

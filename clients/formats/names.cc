@@ -130,6 +130,7 @@ Heading Resemblance(std::span<const std::string> names) {
       {Heading::kSamples,
        "s sample gsm srr err drr samn cell exp experiment rep replicate patient ctrl control"},
   });
+  names = names.first(std::min<std::size_t>(names.size(), 500));
   std::size_t genes = 0;
   std::size_t samples = 0;
   for (const std::string& name : names) {

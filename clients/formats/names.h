@@ -35,7 +35,8 @@ Heading Classify(std::string_view name);
 // Whether it heads a column of names.
 bool HeadsNames(Heading heading);
 
-// kGenes or kSamples if most names follow such a pattern ("ENSG0001", "GSM12"), else kOther.
+// kGenes or kSamples if most of the first names follow such a pattern ("ENSG0001", "GSM12"), else
+// kOther.
 Heading Resemblance(std::span<const std::string> names);
 
 // What comes before the first digit, simplified. Empty if there is no digit.

@@ -12,7 +12,9 @@
 namespace silenced {
 namespace {
 
-// What a line holds after its first cell.
+constexpr std::size_t kSurveyedCells = 500;
+
+// What the start of a line holds after its first cell.
 struct Content {
   std::string first;
   std::size_t texts = 0;
@@ -23,7 +25,7 @@ struct Content {
 Content Survey(const Line& line, char separator) {
   CellCursor cursor(line.text, separator);
   Content content{cursor.NextText()};
-  while (!cursor.done()) {
+  for (std::size_t i = 0; i < kSurveyedCells && !cursor.done(); ++i) {
     const std::string_view cell = cursor.Next();
     content.texts += IsText(cell) ? 1 : 0;
     content.numbers += IsNumber(cell) ? 1 : 0;

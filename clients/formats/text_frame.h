@@ -10,9 +10,6 @@
 
 namespace silenced {
 
-// Smaller texts are read faster than threads start.
-inline constexpr std::size_t kParallelBytes = std::size_t{2} << 20;
-
 // The rectangle of cells in a delimited text file, without its titles and comments.
 struct TextFrame {
   char separator = '\t';

@@ -10,6 +10,7 @@
 #include "clients/formats/cells.h"
 #include "clients/formats/layout.h"
 #include "clients/formats/numbers.h"
+#include "clients/formats/short_decimal.h"
 #include "clients/formats/text_frame.h"
 #include "core/data/error.h"
 #include "core/data/text.h"
@@ -22,22 +23,21 @@ constexpr double kRefused = std::numeric_limits<double>::infinity();
 // Rows of genes are read this many abreast, so that each experiment gets whole cache lines.
 constexpr std::size_t kTileRows = 16;
 
-double ReadUnusualValue(CellCursor& cursor, char decimal_mark) {
-  const std::string_view cell = cursor.Next();
-  if (const auto value = ParseNumber(cell, decimal_mark)) return *value;
-  return IsMissing(cell) ? kMissing : kRefused;
-}
-
 // A bare number is parsed in place, and its end is the cell's end: the text is passed over once.
-[[gnu::flatten]] inline bool ReadBareValue(CellCursor& cursor, char decimal_mark, double& value) {
+[[gnu::flatten, gnu::noinline]] double ReadAnyValue(CellCursor& cursor, char decimal_mark,
+                                                    bool bare) {
   const std::string_view rest = cursor.rest();
+  double value = 0;
   const auto result =
       fast_float::from_chars_advanced(rest.data(), rest.data() + rest.size(), value,
                                       fast_float::parse_options(fast_float::general, decimal_mark));
-  const auto length = static_cast<std::size_t>(result.ptr - rest.data());
-  if (result.ec != std::errc() || !cursor.EndsAt(length) || !std::isfinite(value)) return false;
-  cursor.Advance(length);
-  return true;
+  if (bare && result.ec == std::errc() && std::isfinite(value) &&
+      cursor.TakeCell(static_cast<std::size_t>(result.ptr - rest.data()))) {
+    return value;
+  }
+  const std::string_view cell = cursor.Next();
+  if (const auto number = ParseNumber(cell, decimal_mark)) return *number;
+  return IsMissing(cell) ? kMissing : kRefused;
 }
 
 class TextTable : public Reader {
@@ -53,9 +53,9 @@ class TextTable : public Reader {
                          options);
     layout_.info.format = "text";
     layout_.info.notes.insert(layout_.info.notes.begin(), frame_.notes.begin(), frame_.notes.end());
-    cursors_.reserve(layout_.rows.size());
-    for (const std::size_t row : layout_.rows)
-      cursors_.push_back(CursorAt(row, layout_.columns[0]));
+    SeekColumn(layout_.columns[0]);
+    for (std::size_t i = 0; i < layout_.rows.size(); ++i) cursors_[i] = cursors_[layout_.rows[i]];
+    cursors_.erase(cursors_.begin() + std::ssize(layout_.rows), cursors_.end());
     FindDecimalMark();
   }
 
@@ -68,8 +68,11 @@ class TextTable : public Reader {
     if (block.empty()) return block;
     for (std::size_t i = 0; i < block.size(); ++i) {
       if (info().named) block[i].id = info().ids[next_ + i];
-      block[i].values.values.resize(genes);
+      block[i].values.values.reserve(genes);
     }
+    // Only allocating can throw; the page faults are what takes time.
+#pragma omp parallel for if (parallel())
+    for (Experiment& experiment : block) experiment.values.values.resize(genes);
     const bool refused = genes_in_rows() ? ReadColumns(block) : ReadRows(block);
     if (refused) RefuseFirstBadCell(block);
     next_ += block.size();
@@ -96,18 +99,24 @@ class TextTable : public Reader {
                  frame_.short_header && *column > 0 ? *column - 1 : *column);
   }
 
-  CellCursor CursorAt(std::size_t row, std::size_t column) const {
-    CellCursor cursor(frame_.rows[row].text, frame_.separator);
-    cursor.Skip(column);
-    return cursor;
+  // Moves a cursor on each of the frame's rows. Ascending columns cost one pass in all.
+  void SeekColumn(std::size_t column) {
+    if (cursors_.empty() || column < sought_) {
+      cursors_.clear();
+      cursors_.reserve(frame_.rows.size());
+      for (const Line& row : frame_.rows) cursors_.emplace_back(row.text, frame_.separator);
+      sought_ = 0;
+    }
+    for (CellCursor& cursor : cursors_) cursor.Skip(column - sought_);
+    sought_ = column;
   }
 
-  std::vector<std::string> Column(std::size_t column) const {
+  std::vector<std::string> Column(std::size_t column) {
+    SeekColumn(column);
     std::vector<std::string> cells;
-    cells.reserve(frame_.rows.size());
-    for (std::size_t row = 0; row < frame_.rows.size(); ++row) {
-      cells.push_back(CursorAt(row, column).NextText());
-    }
+    cells.reserve(cursors_.size());
+    for (CellCursor& cursor : cursors_) cells.push_back(cursor.NextText());
+    ++sought_;
     return cells;
   }
 
@@ -155,13 +164,13 @@ class TextTable : public Reader {
     return false;
   }
 
-  double ReadValue(CellCursor& cursor, std::size_t column) const {
-    cursor.Skip(Gap(column));
+  [[gnu::always_inline]] double ReadValue(CellCursor& cursor) const {
+    // Decimal commas between commas are quoted.
+    const bool bare = decimal_mark_ != frame_.separator;
     double value = 0;
-    if (decimal_mark_ != frame_.separator && ReadBareValue(cursor, decimal_mark_, value)) {
-      return value;
-    }
-    return ReadUnusualValue(cursor, decimal_mark_);
+    const std::size_t length = ParseShortDecimal(cursor.rest().data(), decimal_mark_, value);
+    if (bare && length > 0 && cursor.TakeCell(length)) return value;
+    return ReadAnyValue(cursor, decimal_mark_, bare);
   }
 
   // These two fill the block, and return whether a cell was refused.
@@ -172,7 +181,8 @@ class TextTable : public Reader {
       CellCursor cursor = cursors_[next_ + i];
       std::vector<double>& values = block[i].values.values;
       for (std::size_t gene = 0; gene < values.size(); ++gene) {
-        values[gene] = ReadValue(cursor, gene);
+        cursor.Skip(Gap(gene));
+        values[gene] = ReadValue(cursor);
         refused = refused || values[gene] == kRefused;
       }
     }
@@ -186,8 +196,10 @@ class TextTable : public Reader {
       const std::size_t end = std::min(tile + kTileRows, cursors_.size());
       for (std::size_t i = 0; i < block.size(); ++i) {
         std::vector<double>& values = block[i].values.values;
+        const std::size_t gap = Gap(next_ + i);
         for (std::size_t gene = tile; gene < end; ++gene) {
-          values[gene] = ReadValue(cursors_[gene], next_ + i);
+          cursors_[gene].Skip(gap);
+          values[gene] = ReadValue(cursors_[gene]);
           refused = refused || values[gene] == kRefused;
         }
       }
@@ -196,7 +208,9 @@ class TextTable : public Reader {
   }
 
   std::string_view Cell(std::size_t row, std::size_t column) const {
-    return CursorAt(layout_.rows[row], layout_.columns[column]).Next();
+    CellCursor cursor(frame_.rows[layout_.rows[row]].text, frame_.separator);
+    cursor.Skip(layout_.columns[column]);
+    return cursor.Next();
   }
 
   [[noreturn]] void RefuseCell(std::size_t row, std::size_t column, std::string_view why) const {
@@ -223,8 +237,9 @@ class TextTable : public Reader {
   TextFrame frame_;
   Layout layout_;
   char decimal_mark_ = '.';
-  // For each of the layout's rows, at its first value that is not yet read.
+  // Once the layout is known: for each of its rows, at the first value that is not yet read.
   std::vector<CellCursor> cursors_;
+  std::size_t sought_ = 0;
   std::size_t next_ = 0;
 };
 

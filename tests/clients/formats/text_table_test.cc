@@ -132,7 +132,11 @@ TEST_F(TextTableTest, IsUnharmedByAFileThatShrinks) {
 
 std::string RandomCell(std::mt19937_64& random) {
   const double value = std::lognormal_distribution(0.0, 8.0)(random);
-  switch (random() % 6) {
+  switch (random() % 9) {
+    case 4:
+    case 5:
+    case 6:
+      return fmt::format("{:.{}f}", random() % 2 == 0 ? value : -value, random() % 10);
     case 0:
       return "NA";
     case 1:
