@@ -1,4 +1,5 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(TBB REQUIRED)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
@@ -13,6 +14,6 @@ list(REMOVE_ITEM sources ${data_sources})
 add_library(silenced_core STATIC ${sources})
 target_link_libraries(silenced_core
   PUBLIC silenced_data OpenMP::OpenMP_CXX
-  PRIVATE Eigen3::Eigen PkgConfig::openblas PkgConfig::highway)
+  PRIVATE Eigen3::Eigen TBB::tbb PkgConfig::openblas PkgConfig::highway)
 target_compile_definitions(silenced_core PRIVATE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
 target_compile_options(silenced_core PRIVATE -O3 -fno-math-errno -fno-trapping-math)

@@ -15,4 +15,4 @@ target_link_libraries(silenced_daemon
 
 add_executable(silenced main.cc)
 target_link_libraries(silenced PRIVATE silenced_daemon CLI11::CLI11)
-set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O1)

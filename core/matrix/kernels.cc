@@ -37,7 +37,7 @@ HWY_INLINE void MultiplyAddRows(Strided left, const double* HWY_RESTRICT right, 
         row[v] = hn::LoadU(tag, right + k * kTile + column + v * kLanes);
       }
       for (std::size_t i = 0; i < kRows; ++i) {
-        const Vector factor = hn::Set(tag, left.data[i * left.row_stride + k * left.depth_stride]);
+        const Vector factor = hn::Set(tag, left(i, k));
         for (std::size_t v = 0; v < kHeld; ++v) sums[i][v] = hn::MulAdd(factor, row[v], sums[i][v]);
       }
     }
@@ -56,8 +56,7 @@ void MultiplyAddKernel(Strided left, const double* right, std::size_t rows, std:
   for (std::size_t k = 0; k < depth; k += kDepthBlock) {
     const std::size_t part = std::min(kDepthBlock, depth - k);
     const auto from = [&](std::size_t row) {
-      return Strided{left.data + row * left.row_stride + k * left.depth_stride, left.row_stride,
-                     left.depth_stride};
+      return Strided{&left(row, k), left.row_stride, left.column_stride};
     };
     std::size_t row = 0;
     for (; row + 4 <= rows; row += 4) {

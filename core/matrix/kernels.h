@@ -1,5 +1,4 @@
 // The vector loops over tiles. Each picks the widest instructions of the machine at run time.
-// A strip is a row-major array of kTile columns; a tile is a strip of kTile rows.
 #pragma once
 
 #include <array>
@@ -8,16 +7,6 @@
 #include "core/matrix/tiled_matrix.h"
 
 namespace silenced {
-
-// A matrix whose cell (i, k) is data[i * row_stride + k * depth_stride].
-struct Strided {
-  const double* data;
-  std::size_t row_stride;
-  std::size_t depth_stride;
-};
-
-inline Strided AsIs(const double* strip) { return {strip, kTile, 1}; }
-inline Strided Transposed(const double* strip) { return {strip, 1, kTile}; }
 
 // out += left * right, for a strip `out` of `rows` rows and a strip `right` of `depth` rows.
 void MultiplyAdd(Strided left, const double* right, std::size_t rows, std::size_t depth,

@@ -3,8 +3,10 @@
 #include <cblas.h>
 #include <fmt/core.h>
 #include <omp.h>
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
 
-#include <exception>
+#include <optional>
 
 #include "core/matrix/kernels.h"
 
@@ -17,24 +19,21 @@ void ParallelFor(std::size_t count, std::size_t work,
     for (std::size_t i = 0; i < count; ++i) body(i);
     return;
   }
-  std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic)
-  for (std::size_t i = 0; i < count; ++i) {
-    try {
-      body(i);
-    } catch (...) {
-#pragma omp critical
-      failure = std::current_exception();
-    }
-  }
-  if (failure) std::rethrow_exception(failure);
+  // Not OpenMP, whose loops end only once every thread has checked in: on a busy machine that
+  // turned a refresh of one millisecond into ten.
+  tbb::parallel_for(std::size_t{0}, count, body);
 }
 
 void SetThreads(int threads) {
   if (threads <= 0) return;
+  static std::optional<tbb::global_control> limit;
+  limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
   omp_set_num_threads(threads);
-  openblas_set_num_threads(threads);
 }
+
+SerialBlas::SerialBlas() : threads_(omp_get_max_threads()) { omp_set_num_threads(1); }
+
+SerialBlas::~SerialBlas() { omp_set_num_threads(threads_); }
 
 std::string DescribeNumerics() {
   const std::string_view kernels = openblas_get_corename();

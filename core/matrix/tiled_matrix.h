@@ -14,6 +14,21 @@ inline constexpr std::size_t kTileCells = kTile * kTile;
 
 constexpr std::size_t TilesFor(std::size_t count) { return (count + kTile - 1) / kTile; }
 
+// A view of a matrix in any order of storage.
+struct Strided {
+  const double* data;
+  std::size_t row_stride;
+  std::size_t column_stride;
+
+  const double& operator()(std::size_t row, std::size_t column) const {
+    return data[row * row_stride + column * column_stride];
+  }
+};
+
+// Of a strip: a row-major array of kTile columns, such as a tile.
+inline Strided AsIs(const double* strip) { return {strip, kTile, 1}; }
+inline Strided Transposed(const double* strip) { return {strip, 1, kTile}; }
+
 // Zeroed doubles, aligned for vectors; large buffers ask for huge pages.
 class Buffer {
  public:
@@ -64,6 +79,11 @@ class TiledMatrix {
   double* Tile(std::size_t band, std::size_t panel) { return cells_.data() + Offset(band, panel); }
   const double* Tile(std::size_t band, std::size_t panel) const {
     return cells_.data() + Offset(band, panel);
+  }
+
+  // A tile on either side of the diagonal.
+  Strided View(std::size_t band, std::size_t panel) const {
+    return band <= panel ? AsIs(Tile(band, panel)) : Transposed(Tile(panel, band));
   }
 
   // Any cell, on either side of the diagonal.

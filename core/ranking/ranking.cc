@@ -135,14 +135,20 @@ std::vector<Edge> Ranking::Top(const TiledMatrix& response, std::size_t count) c
     const double least = best.least();
     std::vector<Edge> found;
     ForEachPeak(panel, least, [&](std::size_t band, std::size_t target, double) {
-      for (std::size_t row = band * kTile; row < (band + 1) * kTile; ++row) {
+      // Loaded first and with no branches, so that the cache misses overlap.
+      const Strided tile = response.View(band, panel);
+      std::array<double, kTile> cells;
+      for (std::size_t i = 0; i < kTile; ++i) cells[i] = tile(i, target % kTile);
+      const double to_score = to_score_[target];
+      for (std::size_t row = band * kTile; const double cell : cells) {
         // The same products in the same order as for the peak, so that none slips by a last bit.
-        const double scaled = response(row, target) * scales_.rows[row];
-        const double score = std::abs(scaled) * scales_.trust[row] * to_score_[target];
+        const double scaled = cell * scales_.rows[row];
+        const double score = std::abs(scaled) * scales_.trust[row] * to_score;
         if (score >= least && row != target) {
           found.push_back(
               {layout_.Gene(row), layout_.Gene(target), score, scaled * scales_.columns[target]});
         }
+        ++row;
       }
     });
     best.Offer(found);

@@ -112,6 +112,7 @@ LowRank SolveWarm(const TiledMatrix& response, std::span<const Factor> factors,
   const std::size_t dense = factors.size();
   const std::size_t rank = dense + steps.size();
   if (rank == 0) return {};
+  const SerialBlas serial;
 
   // U has a column for each factor, then for each step a unit vector of this length.
   const auto u = std::make_shared<const Matrix>(Heads(factors, shape.rows()));
@@ -125,11 +126,8 @@ LowRank SolveWarm(const TiledMatrix& response, std::span<const Factor> factors,
     AddProjection(response, panel, u->data(), dense, strip);
     strip += dense * kTile;
     for (const auto& [row, length] : units) {
-      const Strided cells = row / kTile < response.shape().Height(panel)
-                                ? AsIs(response.Tile(row / kTile, panel))
-                                : Transposed(response.Tile(panel, row / kTile));
-      const double* first = cells.data + row % kTile * cells.row_stride;
-      for (std::size_t i = 0; i < kTile; ++i) *strip++ = length * first[i * cells.depth_stride];
+      const Strided cells = response.View(row / kTile, panel);
+      for (std::size_t i = 0; i < kTile; ++i) *strip++ = length * cells(row % kTile, i);
     }
   };
 

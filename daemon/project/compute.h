@@ -22,7 +22,7 @@ namespace silenced {
 
 class LiveNetwork;
 
-// The thread that owns the matrices and alone uses OpenMP and BLAS. It is told only how far each
+// The thread that owns the matrices and alone runs parallel loops and BLAS. It is told only how far each
 // project has come, and reads the experiments from the store. Any thread may call the methods; none
 // waits for a refresh.
 class Compute {
