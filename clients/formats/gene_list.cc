@@ -42,7 +42,7 @@ class ListReader {
   explicit ListReader(const std::filesystem::path& path) : file_(path) {
     for (Line line : file_.lines()) {
       line.text = line.text.substr(0, std::min(line.text.find(" #"), line.text.find("\t#")));
-      lines_.push_back(line);
+      if (Measure(line.text, ' ').filled > 0) lines_.push_back(line);
     }
     separator_ = DetectSeparator(lines_);
   }
@@ -72,7 +72,7 @@ class ListReader {
     if (lines.size() == 1 && Measure(lines[0].text, separator_).filled > 1) return std::nullopt;
     for (std::size_t i = 0; i < std::min(lines.size(), kMostListTitles); ++i) {
       Cells cells = SplitCells(lines[i].text, separator_);
-      if (Classify(lines[i].text) != Heading::kOther && separator_ == ' ') cells = {cells.front()};
+      if (Classify(lines[i].text) != Heading::kOther && separator_ == ' ') cells.resize(1);
       const std::optional<std::size_t> column = FindListColumn(cells);
       if (column && (*column == 0 || !Recurs(cells[*column], *column, lines.subspan(i + 1)))) {
         header_width_ = cells.size();

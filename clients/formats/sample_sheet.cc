@@ -59,6 +59,7 @@ SheetHeader FindSheetHeader(const TextFile& file) {
 std::vector<std::string> NameSheetColumns(const TextFile& file, const SheetHeader& header,
                                           std::span<const Line> rows) {
   std::vector<std::string> headings = SplitCells(header.line.text, header.separator);
+  if (headings.empty()) file.Fail(header.line, {}, "the header is blank; name the columns");
   std::set<std::string> seen;
   for (std::size_t column = 0; column < headings.size(); ++column) {
     std::string& heading = headings[column];

@@ -37,7 +37,8 @@ constexpr std::size_t kTileRows = 16;
   }
   const std::string_view cell = cursor.Next();
   if (const auto number = ParseNumber(cell, decimal_mark)) return *number;
-  return IsMissing(cell) ? kMissing : kRefused;
+  if (IsMissing(cell)) return kMissing;
+  return kRefused;
 }
 
 class TextTable : public Reader {
