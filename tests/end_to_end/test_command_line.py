@@ -84,15 +84,13 @@ def test_a_thousand_edges_by_default(lab):
 
 def test_edges_says_when_a_refresh_is_due(offline):
     frame = generate(21, 20)
-    offline.start(refresh_interval_ms=1)
+    offline.start(refresh_interval_ms=60_000)
     offline.create(*PLAIN)
-    offline.send(frame[:19])
-    offline.restart(refresh_interval_ms=60_000)
-    for count in (20, 21):
-        revision = offline.status()["revision"]
-        offline.silence("send", "p", offline.table(frame[:count]))
-        message = offline.silence("edges", "p").stderr
-        assert "a refresh is due" in message or offline.status()["revision"] > revision
+    offline.send(frame[:20])
+    offline.silence("send", "p", offline.table(frame))
+    assert "a refresh is due" in offline.silence("edges", "p").stderr
+    offline.send(frame)
+    assert offline.silence("edges", "p").stderr == ""
 
 
 def test_standard_input(offline):
