@@ -14,12 +14,12 @@ namespace {
 class CreateCommand : public Command {
  public:
   Usage Describe() override {
-    Usage usage{
-        "create",
-        "Make an empty project",
-        {ProjectArgument(project_)},
-        R"(A name has up to 64 letters, digits, '.', '_' and '-'. The settings cannot change later.
-Without --regulators, an edge from A to B means only that A predicts B.
+    Usage usage{"create",
+                "Make an empty project",
+                {ProjectArgument(project_)},
+                R"(A name has up to 64 letters, digits, '.', '_' and '-'. The settings cannot
+change later. Without --regulators, an edge from A to B means only that A
+predicts B.
 
 Example:
   silence create liver --regulators tfs.txt --transform log-cpm)"};

@@ -30,7 +30,8 @@ class DeleteCommand : public Command {
     return {"delete",
             "Remove a project with all its experiments",
             {ProjectArgument(project_), Flag("--yes", "Do not ask", yes_)},
-            R"(This cannot be undone. On a terminal it asks first; anywhere else it needs --yes.
+            R"(This cannot be undone. On a terminal it asks first; anywhere else it needs
+--yes.
 
 Example:
   silence delete trial --yes)"};

@@ -16,12 +16,12 @@ namespace {
 class EdgesCommand : public Command {
  public:
   Usage Describe() override {
-    return {
-        "edges",
-        "Print a project's best edges",
-        {ProjectArgument(project_), TopOption(top_)},
-        R"(The output is TSV, best first: regulator, target, score (which ranks the edges) and weight
-(the target's direct response, in standard deviations, signed). Values are exact.
+    return {"edges",
+            "Print a project's best edges",
+            {ProjectArgument(project_), TopOption(top_)},
+            R"(The output is TSV, best first: regulator, target, score (which ranks the edges)
+and weight (the target's direct response, in standard deviations, signed).
+Values are exact.
 
 Example:
   silence edges liver --top 5000 > edges.tsv)"};

@@ -15,12 +15,11 @@ namespace {
 class InferCommand : public Command {
  public:
   Usage Describe() override {
-    Usage usage{
-        "infer",
-        "Print the network of some tables, with no daemon",
-        {},
-        R"(Gives the edges that a project would have after 'silence send' of the same files, in the
-format of 'silence edges'. It needs at least 3 experiments.
+    Usage usage{"infer",
+                "Print the network of some tables, with no daemon",
+                {},
+                R"(Gives the edges that a project would have after 'silence send' of the same
+files, in the format of 'silence edges'. It needs at least 3 experiments.
 
 Example:
   silence infer counts.tsv --regulators tfs.txt --top 5000 > edges.tsv)"};

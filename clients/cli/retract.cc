@@ -15,17 +15,17 @@ namespace {
 class RetractCommand : public Command {
  public:
   Usage Describe() override {
-    return {
-        "retract",
-        "Take experiments out of a project's network",
-        {ProjectArgument(project_),
-         {.name = "ID",
-          .help = "The experiments' IDs",
-          .take = [this](const std::string& id) { ids_.push_back(id); },
-          .required = true,
-          .many = true},
-         WaitFlag(wait_)},
-        R"(If an ID is unknown, nothing is retracted. 'silence send --replace' restores an experiment.
+    return {"retract",
+            "Take experiments out of a project's network",
+            {ProjectArgument(project_),
+             {.name = "ID",
+              .help = "The experiments' IDs",
+              .take = [this](const std::string& id) { ids_.push_back(id); },
+              .required = true,
+              .many = true},
+             WaitFlag(wait_)},
+            R"(If an ID is unknown, nothing is retracted. 'silence send --replace' restores an
+experiment.
 
 Example:
   silence retract liver mouse12 mouse17 --wait)"};

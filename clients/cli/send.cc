@@ -21,12 +21,11 @@ std::string UserName() {
 class SendCommand : public Command {
  public:
   Usage Describe() override {
-    Usage usage{
-        "send",
-        "Store experiments in a project",
-        {ProjectArgument(project_)},
-        R"(Once this returns, the experiments are on disk. Genes match by name, in any order.
-Sending a file again is harmless: what is stored already is skipped.
+    Usage usage{"send",
+                "Store experiments in a project",
+                {ProjectArgument(project_)},
+                R"(Once this returns, the experiments are on disk. Genes match by name, in any
+order. Sending a file again is harmless: what is stored already is skipped.
 
 Examples:
   silence send liver counts.tsv.gz --samples sheet.csv --wait

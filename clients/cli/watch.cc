@@ -49,12 +49,12 @@ void PrintDelta(const Mirror& mirror) {
 class WatchCommand : public Command {
  public:
   Usage Describe() override {
-    return {
-        "watch",
-        "Print a project's published edges, then each change as it comes",
-        {ProjectArgument(project_), Flag("--json", "Print one JSON object a line", json_)},
-        R"(Runs until Ctrl-C, also across restarts of the daemon. After missing changes it prints a new
-snapshot, which replaces all before it. Values lag the exact ones by up to the project's tolerance.
+    return {"watch",
+            "Print a project's published edges, then each change as it comes",
+            {ProjectArgument(project_), Flag("--json", "Print one JSON object a line", json_)},
+            R"(Runs until Ctrl-C, also across restarts of the daemon. After missing changes it
+prints a new snapshot, which replaces all before it. Values lag the exact ones
+by up to the project's tolerance.
 
 Example:
   silence watch liver --json | jq -c '.entered[]?')"};
