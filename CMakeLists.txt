@@ -23,6 +23,8 @@ find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+# Static, like OpenBLAS: loading the two takes longer than most commands of `silence` do.
+set(Protobuf_USE_STATIC_LIBS ON)
 find_package(Protobuf REQUIRED)
 
 # Designated initialisers leave defaulted members out on purpose.

@@ -1,7 +1,7 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(TBB REQUIRED)
-pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
-pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+pkg_check_modules(openblas REQUIRED openblas)
+find_library(openblas_archive libopenblas.a HINTS ${openblas_LIBRARY_DIRS} REQUIRED)
 
 # Tables and input rules: all that a client needs, with no linear algebra.
 file(GLOB data_sources CONFIGURE_DEPENDS data/*.cc)
@@ -14,6 +14,7 @@ list(REMOVE_ITEM sources ${data_sources})
 add_library(silenced_core STATIC ${sources})
 target_link_libraries(silenced_core
   PUBLIC silenced_data OpenMP::OpenMP_CXX
-  PRIVATE Eigen3::Eigen TBB::tbb PkgConfig::openblas PkgConfig::highway)
+  PRIVATE Eigen3::Eigen TBB::tbb ${openblas_archive} gfortran)
+target_include_directories(silenced_core SYSTEM PRIVATE ${openblas_INCLUDE_DIRS})
 target_compile_definitions(silenced_core PRIVATE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
 target_compile_options(silenced_core PRIVATE -O3 -fno-math-errno -fno-trapping-math)

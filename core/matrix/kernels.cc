@@ -125,7 +125,9 @@ void SummariseKernel(const double* HWY_RESTRICT tile, const RowFactors& rows, Co
   }
 }
 
-const char* TargetKernel() { return hwy::TargetName(HWY_TARGET); }
+KernelSet Kernels() {
+  return {hwy::TargetName(HWY_TARGET), MultiplyAddKernel, TransposeKernel, SummariseKernel};
+}
 
 }  // namespace silenced::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -133,25 +135,44 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace silenced {
 
-HWY_EXPORT(MultiplyAddKernel);
-HWY_EXPORT(TransposeKernel);
-HWY_EXPORT(SummariseKernel);
-HWY_EXPORT(TargetKernel);
+// Not Highway's own dispatch: that needs libhwy.so, which spends 3 ms calibrating a timer whenever
+// a program starts.
+std::vector<KernelSet> SupportedKernels() {
+  std::vector<KernelSet> sets;
+#if HWY_TARGETS & HWY_AVX3
+  if (__builtin_cpu_supports("x86-64-v4")) sets.push_back(N_AVX3::Kernels());
+#endif
+#if HWY_TARGETS & HWY_AVX2
+  if (__builtin_cpu_supports("x86-64-v3")) sets.push_back(N_AVX2::Kernels());
+#endif
+#if HWY_TARGETS & HWY_SSSE3
+  if (__builtin_cpu_supports("ssse3")) sets.push_back(N_SSSE3::Kernels());
+#endif
+  sets.push_back(HWY_STATIC_DISPATCH(Kernels)());
+  return sets;
+}
+
+namespace {
+
+const KernelSet& Widest() {
+  static const KernelSet widest = SupportedKernels().front();
+  return widest;
+}
+
+}  // namespace
 
 void MultiplyAdd(Strided left, const double* right, std::size_t rows, std::size_t depth,
                  double* out) {
-  HWY_DYNAMIC_DISPATCH(MultiplyAddKernel)(left, right, rows, depth, out);
+  Widest().multiply_add(left, right, rows, depth, out);
 }
 
-void Transpose(const double* tile, double* out) {
-  HWY_DYNAMIC_DISPATCH(TransposeKernel)(tile, out);
-}
+void Transpose(const double* tile, double* out) { Widest().transpose(tile, out); }
 
 void Summarise(const double* tile, const RowFactors& rows, ColumnSums& sums, double* peaks) {
-  HWY_DYNAMIC_DISPATCH(SummariseKernel)(tile, rows, sums, peaks);
+  Widest().summarise(tile, rows, sums, peaks);
 }
 
-const char* KernelTarget() { return HWY_DYNAMIC_DISPATCH(TargetKernel)(); }
+const char* KernelTarget() { return Widest().name; }
 
 }  // namespace silenced
 #endif

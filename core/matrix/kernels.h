@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include "core/matrix/tiled_matrix.h"
 
@@ -32,5 +33,16 @@ void Summarise(const double* tile, const RowFactors& rows, ColumnSums& sums, dou
 
 // The name of the instruction set in use.
 const char* KernelTarget();
+
+// The kernels as compiled for one instruction set.
+struct KernelSet {
+  const char* name;
+  decltype(&MultiplyAdd) multiply_add;
+  decltype(&Transpose) transpose;
+  decltype(&Summarise) summarise;
+};
+
+// Those that this machine can run, widest first.
+std::vector<KernelSet> SupportedKernels();
 
 }  // namespace silenced

@@ -1,1 +1,1 @@
-add_suite(core_tests silenced_core PkgConfig::highway)
+add_suite(core_tests silenced_core)

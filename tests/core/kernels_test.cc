@@ -1,7 +1,6 @@
 #include "core/matrix/kernels.h"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <cmath>
 #include <random>
@@ -18,13 +17,10 @@ std::vector<double> Noise(std::size_t count) {
 }
 
 // Runs once for each instruction set that this machine has.
-class Kernels : public testing::TestWithParam<std::int64_t> {
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-};
+class Kernels : public testing::TestWithParam<KernelSet> {};
 
-INSTANTIATE_TEST_SUITE_P(EachTarget, Kernels,
-                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()));
+INSTANTIATE_TEST_SUITE_P(EachTarget, Kernels, testing::ValuesIn(SupportedKernels()),
+                         [](const auto& test) { return test.param.name; });
 
 TEST_P(Kernels, MultiplyAddMatchesPlainLoops) {
   constexpr std::size_t kRows = 7;
@@ -33,7 +29,7 @@ TEST_P(Kernels, MultiplyAddMatchesPlainLoops) {
   const std::vector<double> right = Noise(kDepth * kTile);
   std::vector<double> out = Noise(kRows * kTile);
   std::vector<double> expected = out;
-  MultiplyAdd({left.data(), 1, kRows}, right.data(), kRows, kDepth, out.data());
+  GetParam().multiply_add({left.data(), 1, kRows}, right.data(), kRows, kDepth, out.data());
   for (std::size_t i = 0; i < out.size(); ++i) {
     for (std::size_t k = 0; k < kDepth; ++k) {
       expected[i] += left[k * kRows + i / kTile] * right[k * kTile + i % kTile];
@@ -45,7 +41,7 @@ TEST_P(Kernels, MultiplyAddMatchesPlainLoops) {
 TEST_P(Kernels, TransposeMatchesPlainLoops) {
   const std::vector<double> tile = Noise(kTileCells);
   std::vector<double> out(kTileCells);
-  Transpose(tile.data(), out.data());
+  GetParam().transpose(tile.data(), out.data());
   for (std::size_t i = 0; i < kTileCells; ++i)
     ASSERT_EQ(out[i], tile[i % kTile * kTile + i / kTile]);
 }
@@ -58,7 +54,7 @@ TEST_P(Kernels, SummariseMatchesPlainLoops) {
   for (double& value : trust) value = std::abs(value);
   ColumnSums sums;
   std::vector<double> peaks(kTile);
-  Summarise(tile.data(), {scale.data(), trust.data(), probe.data()}, sums, peaks.data());
+  GetParam().summarise(tile.data(), {scale.data(), trust.data(), probe.data()}, sums, peaks.data());
   for (std::size_t column = 0; column < kTile; ++column) {
     double squares = 0;
     double product = 0;
