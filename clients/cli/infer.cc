@@ -56,7 +56,7 @@ Example:
 
  private:
   void Read(Dataset& dataset) {
-    input_.options.read.known_genes = [&] {
+    input_.options.read.known_genes = [&](std::size_t /*most*/) {
       const Study& study = dataset.study();
       std::vector<std::string> names = study.panel->genes();
       names.insert(names.end(), study.regulators.begin(), study.regulators.end());

@@ -39,16 +39,17 @@ Examples:
 
   void Run(const ClientOptions& daemon) override {
     Client client(daemon);
-    client.Status(project_);  // Fails before a long read, and without blaming a file.
-    input_.options.read.known_genes = [&] {
-      const v1::Genes known = client.Genes(project_);
+    // Also fails before a long read, and without blaming a file.
+    const v1::Status status = client.Status(project_);
+    input_.options.read.known_genes = [&](std::size_t most) {
+      const v1::Genes known = client.Genes(project_, most);
       std::vector<std::string> names(known.genes().begin(), known.genes().end());
       names.insert(names.end(), known.regulators().begin(), known.regulators().end());
       return names;
     };
     SendReport report(project_);
     try {
-      SendFiles(client, report);
+      SendFiles(client, status, report);
     } catch (const Error&) {
       report.ExplainPartialSend();
       throw;
@@ -58,8 +59,8 @@ Examples:
   }
 
  private:
-  void SendFiles(Client& client, SendReport& report) const {
-    const SendOptions options{replace_, input_.accept_panel, UserName()};
+  void SendFiles(Client& client, const v1::Status& status, SendReport& report) const {
+    const SendOptions options{replace_, input_.accept_panel, UserName(), status.panel_hash()};
     Progress progress("sending");
     ReadInput(input_.options, [&](Block& block) {
       client.Send(project_, block.table.genes, block.experiments, options,

@@ -6,6 +6,7 @@
 
 #include "clients/cpp/connection.h"
 #include "core/data/error.h"
+#include "core/data/fingerprint.h"
 #include "core/data/text.h"
 #include "proto/wire/convert.h"
 
@@ -84,9 +85,9 @@ v1::Status Client::Status(const std::string& project) {
   return Call(request, v1::Reply::kStatus).status();
 }
 
-v1::Genes Client::Genes(const std::string& project) {
+v1::Genes Client::Genes(const std::string& project, std::size_t most) {
   v1::Request request = About(project);
-  request.mutable_genes();
+  request.mutable_genes()->set_most(most);
   return std::move(*Call(request, v1::Reply::kGenes).mutable_genes());
 }
 
@@ -101,14 +102,19 @@ void Client::Send(const std::string& project, std::span<const std::string> genes
   }
   v1::Request request = About(project);
   v1::SendRequest& send = *request.mutable_send();
-  send.mutable_genes()->Assign(genes.begin(), genes.end());
+  const auto name_genes = [&] {
+    send.clear_panel_hash();
+    send.mutable_genes()->Assign(genes.begin(), genes.end());
+  };
+  send.set_panel_hash(options.panel_hash);
+  if (options.panel_hash == 0 || options.panel_hash != HashNames(genes)) name_genes();
   send.set_replace(options.replace);
   send.set_accept_panel(options.accept_panel);
   send.set_sender(options.sender);
-  const std::size_t overhead = request.ByteSizeLong() + kEnvelopeBytes + kFieldBytes;
 
   for (std::size_t first = 0, end = 0; first < experiments.size(); first = end) {
     send.clear_experiments();
+    const std::size_t overhead = request.ByteSizeLong() + kEnvelopeBytes + kFieldBytes;
     for (std::size_t bytes = overhead; end < experiments.size(); ++end) {
       v1::Experiment experiment = ToWire(experiments[end]);
       bytes += experiment.ByteSizeLong() + kFieldBytes;
@@ -119,6 +125,11 @@ void Client::Send(const std::string& project, std::span<const std::string> genes
     try {
       reply = Call(request, v1::Reply::kAcknowledgement);
     } catch (Error& error) {
+      if (send.panel_hash() != 0 && error.code == ErrorCode::kNotFound) {
+        name_genes();
+        end = first;
+        continue;
+      }
       if (error.experiment) *error.experiment += first;
       throw;
     }

@@ -23,6 +23,8 @@ struct SendOptions {
   bool replace = false;
   bool accept_panel = false;
   std::string sender;
+  // From the project's status. It spares sending genes that are exactly the panel.
+  std::uint64_t panel_hash = 0;
 };
 
 // Each call blocks until it is answered. After a lost connection or a retryable refusal the same
@@ -46,7 +48,8 @@ class Client {
                              std::span<const std::string> regulators = {});
   void Delete(const std::string& project);
   v1::Status Status(const std::string& project);
-  v1::Genes Genes(const std::string& project);
+  // With `most`, only the first so many of each list.
+  v1::Genes Genes(const std::string& project, std::size_t most = 0);
 
   // Takes as many requests as the daemon's size limit demands; those acknowledged before an error
   // stay stored. An Error's `experiment` indexes `experiments`.

@@ -106,7 +106,7 @@ class LayoutFinder {
 
   std::size_t CountKnown(Names names) {
     if (!known_) {
-      if (options_.known_genes) known_names_ = options_.known_genes();
+      if (options_.known_genes) known_names_ = options_.known_genes(0);
       known_.emplace(known_names_.begin(), known_names_.end());
     }
     return std::count_if(names.begin(), names.end(),
@@ -187,7 +187,25 @@ class LayoutFinder {
     }
   }
 
+  // Settles the usual case, a table of a large panel, without fetching all of that panel.
+  std::optional<Axis> OrientByFirstKnownGenes() const {
+    constexpr std::size_t kFirst = 128;
+    if (!options_.known_genes || known_) return std::nullopt;
+    const std::vector<std::string> first = options_.known_genes(kFirst);
+    const std::unordered_set<std::string_view> known(first.begin(), first.end());
+    const auto decides = [&](Names genes, Names others) {
+      std::size_t matches = 0;
+      return others.size() < kFirst / 4 && std::any_of(genes.begin(), genes.end(), [&](auto& name) {
+               return known.contains(name) && ++matches == kFirst;
+             });
+    };
+    if (decides(rows_.names, columns_.names)) return Axis::kRows;
+    if (decides(columns_.names, rows_.names)) return Axis::kColumns;
+    return std::nullopt;
+  }
+
   std::optional<Axis> OrientByKnownGenes() {
+    if (const auto axis = OrientByFirstKnownGenes()) return axis;
     const std::size_t in_rows = CountKnown(rows_.names);
     const std::size_t in_columns = CountKnown(columns_.names);
     // A sample may share a gene's name, by chance (WT1) or as its knockout.

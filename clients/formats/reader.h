@@ -19,8 +19,8 @@ enum class Axis { kRows, kColumns };
 struct ReadOptions {
   std::optional<Axis> genes_in;
   // Names known to be genes: the project's panel and regulators. Called only if a table's layout
-  // depends on them.
-  std::function<std::vector<std::string>()> known_genes;
+  // depends on them. With `most` above zero, about that many of them are enough.
+  std::function<std::vector<std::string>(std::size_t most)> known_genes;
   std::size_t max_genes = Limits{}.genes;
 };
 

@@ -28,6 +28,12 @@ std::string Digest(std::string_view bytes) {
   return {std::begin(digest.digest), std::end(digest.digest)};
 }
 
+std::uint64_t HashNames(std::span<const std::string> names) {
+  std::string joined;
+  for (const std::string& name : names) joined.append(name).push_back('\n');
+  return HashBytes(joined);
+}
+
 Fingerprinter::Fingerprinter(std::span<const std::string> genes) {
   names_.reserve(genes.size());
   for (const std::string& gene : genes) gene_set_ += names_.emplace_back(HashBytes(gene));

@@ -16,6 +16,9 @@ std::uint64_t HashBytes(std::string_view bytes);
 // Sixteen bytes, for keys that must never collide.
 std::string Digest(std::string_view bytes);
 
+// Of the names in order, each followed by a line feed.
+std::uint64_t HashNames(std::span<const std::string> names);
+
 // Identifies an experiment's measurements by gene name: the same for any order of the genes, for
 // dense and sparse storage, and whether a missing gene is listed or left out.
 class Fingerprinter {

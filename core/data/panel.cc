@@ -43,7 +43,8 @@ std::optional<std::uint32_t> Panel::Find(std::string_view gene) const {
 
 GeneMap::GeneMap(std::span<const std::string> sent, const Panel& panel)
     : size_(panel.size()),
-      identity_(std::equal(sent.begin(), sent.end(), panel.genes().begin(), panel.genes().end())) {
+      identity_((sent.data() == panel.genes().data() && sent.size() == size_) ||
+                std::equal(sent.begin(), sent.end(), panel.genes().begin(), panel.genes().end())) {
   if (identity_) return;
 
   std::unordered_map<std::string_view, std::uint32_t> unknown;

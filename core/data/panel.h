@@ -26,11 +26,13 @@ class Panel {
   std::size_t size() const { return genes_.size(); }
   std::optional<std::uint32_t> Find(std::string_view gene) const;
   const Fingerprinter& fingerprinter() const { return fingerprinter_; }
+  std::uint64_t hash() const { return hash_; }
 
  private:
   std::vector<std::string> genes_;
   std::unordered_map<std::string_view, std::uint32_t> index_;
   Fingerprinter fingerprinter_;
+  std::uint64_t hash_ = HashNames(genes_);
 };
 
 // Matches a sender's genes to a panel by name. Unknown names get the indices after the panel's.

@@ -27,10 +27,14 @@ void CheckHeader(const v1::Request& request) {
   }
 }
 
-v1::Genes GenesOf(const Study& study) {
+v1::Genes GenesOf(const Study& study, std::size_t most) {
+  const auto copy = [&](std::span<const std::string> from, auto& to) {
+    if (most > 0 && most < from.size()) from = from.first(most);
+    to.Assign(from.begin(), from.end());
+  };
   v1::Genes genes;
-  genes.mutable_genes()->Assign(study.panel->genes().begin(), study.panel->genes().end());
-  genes.mutable_regulators()->Assign(study.regulators.begin(), study.regulators.end());
+  copy(study.panel->genes(), *genes.mutable_genes());
+  copy(study.regulators, *genes.mutable_regulators());
   return genes;
 }
 
@@ -105,7 +109,8 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
       *reply.mutable_status() = board.Find(request.project()).Status();
       return reply;
     case v1::Request::kGenes:
-      *reply.mutable_genes() = GenesOf(board.Find(request.project()).project->study);
+      *reply.mutable_genes() =
+          GenesOf(board.Find(request.project()).project->study, request.genes().most());
       return reply;
     case v1::Request::kSnapshot:
       *reply.mutable_snapshot() = SnapshotOf(board.Find(request.project()));

@@ -45,9 +45,14 @@ class Sending {
       Labels& own = labels[offered.size()] = FromWire(experiment.labels());
       offered.push_back({experiment.id(), View(experiment.values()), &own});
     }
-    const std::vector<std::string> genes(request_.genes().begin(), request_.genes().end());
-    Admission admission =
-        Admit(ledger_.state()->study, genes, offered, {request_.accept_panel(), limits.genes});
+    const std::vector<std::string> named(request_.genes().begin(), request_.genes().end());
+    const Study& study = ledger_.state()->study;
+    const bool as_panel = named.empty() && request_.panel_hash() != 0;
+    if (as_panel && request_.panel_hash() != study.panel->hash()) {
+      throw Error(ErrorCode::kNotFound, "the panel has another hash; send the genes' names");
+    }
+    const std::vector<std::string>& genes = as_panel ? study.panel->genes() : named;
+    Admission admission = Admit(study, genes, offered, {request_.accept_panel(), limits.genes});
 
     v1::Acknowledgement acknowledgement;
     for (std::string& note : admission.notes) acknowledgement.add_notes(std::move(note));

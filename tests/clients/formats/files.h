@@ -60,7 +60,7 @@ class FilesTest : public testing::Test {
   }
 
   void Know(const std::vector<std::string>& genes) {
-    options_.read.known_genes = [genes] { return genes; };
+    options_.read.known_genes = [genes](std::size_t) { return genes; };
   }
 
   const std::filesystem::path folder_ =

@@ -37,7 +37,9 @@ TEST_F(LayoutTest, LabelsCanContradictTheCorner) {
 }
 
 TEST_F(LayoutTest, UnlabelledRowsAreExperiments) {
-  options_.read.known_genes = []() -> std::vector<std::string> { throw Error("not needed"); };
+  options_.read.known_genes = [](std::size_t) -> std::vector<std::string> {
+    throw Error("not needed");
+  };
   EXPECT_EQ(Read("a,b\n0.5,2\n3,4\n"), "a b | ? 0.5 2 | ? 3 4");
   options_.read.genes_in = Axis::kRows;
   EXPECT_THAT(Read("a,b\n0.5,2\n3,4\n"), HasSubstr("the rows have no names"));
