@@ -6,15 +6,15 @@ find_library(openblas_archive libopenblas.a HINTS ${openblas_LIBRARY_DIRS} REQUI
 # Tables and input rules: all that a client needs, with no linear algebra.
 file(GLOB data_sources CONFIGURE_DEPENDS data/*.cc)
 add_library(silenced_data STATIC ${data_sources})
-target_link_libraries(silenced_data PUBLIC fmt::fmt)
+target_link_libraries(silenced_data PUBLIC fmt::fmt PRIVATE TBB::tbb)
 target_compile_options(silenced_data PRIVATE -O3 -fopenmp-simd)
 
 find_sources()
 list(REMOVE_ITEM sources ${data_sources})
 add_library(silenced_core STATIC ${sources})
 target_link_libraries(silenced_core
-  PUBLIC silenced_data OpenMP::OpenMP_CXX
-  PRIVATE Eigen3::Eigen TBB::tbb ${openblas_archive} gfortran)
+  PUBLIC silenced_data
+  PRIVATE OpenMP::OpenMP_CXX Eigen3::Eigen TBB::tbb ${openblas_archive} gfortran)
 target_include_directories(silenced_core SYSTEM PRIVATE ${openblas_INCLUDE_DIRS})
 target_compile_definitions(silenced_core PRIVATE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
 target_compile_options(silenced_core PRIVATE -O3 -fno-math-errno -fno-trapping-math)

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clients/cli/console.h"
+#include "core/data/parallel.h"
 
 namespace silenced {
 namespace {
@@ -49,11 +50,10 @@ void PrintEdges(std::span<const Edge> edges, std::span<const std::string> genes,
   while (!edges.empty()) {
     const auto round = edges.first(std::min(edges.size(), kRoundChunks * kChunkEdges));
     const std::size_t chunks = (round.size() + kChunkEdges - 1) / kChunkEdges;
-#pragma omp parallel for schedule(dynamic) if (chunks > 2)
-    for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
+    ParallelFor(chunks, round.size() * 32, [&](std::size_t chunk) {
       const auto rest = round.subspan(chunk * kChunkEdges);
       FormatLines(rest.first(std::min(rest.size(), kChunkEdges)), cells, prefix, texts[chunk]);
-    }
+    });
     for (std::size_t chunk = 0; chunk < chunks; ++chunk) Print(texts[chunk]);
     edges = edges.subspan(round.size());
   }

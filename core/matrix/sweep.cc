@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/data/parallel.h"
 #include "core/matrix/kernels.h"
-#include "core/matrix/parallel.h"
 
 namespace silenced {
 

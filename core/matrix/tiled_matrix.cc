@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "core/matrix/parallel.h"
+#include "core/data/parallel.h"
 
 namespace silenced {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "core/data/error.h"
 #include "core/data/text.h"
-#include "core/matrix/parallel.h"
+#include "core/matrix/threads.h"
 #include "core/ranking/order.h"
 #include "core/silencing/estimator.h"
 

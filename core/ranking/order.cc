@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/data/error.h"
+#include "core/data/parallel.h"
 #include "core/data/text.h"
-#include "core/matrix/parallel.h"
 
 namespace silenced {
 

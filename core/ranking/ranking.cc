@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/matrix/parallel.h"
+#include "core/data/parallel.h"
 #include "core/ranking/order.h"
 
 namespace silenced {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <random>
 
-#include "core/matrix/parallel.h"
+#include "core/data/parallel.h"
 
 namespace silenced {
 

@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "core/data/error.h"
+#include "core/data/parallel.h"
 #include "core/matrix/kernels.h"
-#include "core/matrix/parallel.h"
+#include "core/matrix/threads.h"
 
 // After Eigen, and in C++'s terms, since it would otherwise bring in <complex.h> and its macro I.
 #define lapack_complex_float std::complex<float>

@@ -127,7 +127,7 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
     case v1::Request::kRetract:
       parts_.writer.Submit({std::move(request), Digest(body), body.size(), respond});
       return std::nullopt;
-    case v1::Request::BODY_NOT_SET:
+    default:
       break;
   }
   throw Error("the request is empty, or of a kind that this daemon is too old to know");

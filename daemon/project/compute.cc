@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/matrix/parallel.h"
+#include "core/matrix/threads.h"
 #include "daemon/log.h"
 #include "daemon/project/live_network.h"
 

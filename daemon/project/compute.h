@@ -22,9 +22,9 @@ namespace silenced {
 
 class LiveNetwork;
 
-// The thread that owns the matrices and alone runs parallel loops and BLAS. It is told only how far each
-// project has come, and reads the experiments from the store. Any thread may call the methods; none
-// waits for a refresh.
+// The thread that owns the matrices and alone runs parallel loops and BLAS. It is told only how far
+// each project has come, and reads the experiments from the store. Any thread may call the methods;
+// none waits for a refresh.
 class Compute {
  public:
   Compute(Store& store, MemoryBudget& budget, const Config& config, Observer& observer);

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "core/matrix/parallel.h"
+#include "core/matrix/threads.h"
 #include "core/ranking/order.h"
 #include "tests/support/plain_network.h"
 

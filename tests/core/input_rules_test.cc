@@ -121,7 +121,8 @@ TEST(Intake, ChecksTheRegulatorsAgainstTheGenes) {
 // These are stored, and name users' unnamed rows.
 TEST(Fingerprint, NeverChanges) {
   const Values values{{1.5, 0, kMissing}};
-  EXPECT_EQ(UnnamedId(Fingerprinter(Names{"a", "b", "c"})(values.view()), 1), "row-aab479bdeef655f8-2");
+  EXPECT_EQ(UnnamedId(Fingerprinter(Names{"a", "b", "c"})(values.view()), 1),
+            "row-aab479bdeef655f8-2");
 }
 
 TEST(Roster, VerdictsFollowThePlainMedian) {

@@ -1,14 +1,8 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
 #include <string>
 
 namespace silenced {
-
-// Runs body(0) to body(count - 1) in any order, on all threads if `work`, a rough count of
-// operations, pays for waking them. Rethrows an exception of the body.
-void ParallelFor(std::size_t count, std::size_t work, const std::function<void(std::size_t)>& body);
 
 // Sets how many threads loops and the calling thread's BLAS use. Zero keeps the default.
 void SetThreads(int threads);

@@ -1,28 +1,15 @@
-#include "core/matrix/parallel.h"
+#include "core/matrix/threads.h"
 
 #include <cblas.h>
 #include <fmt/core.h>
 #include <omp.h>
 #include <tbb/global_control.h>
-#include <tbb/parallel_for.h>
 
 #include <optional>
 
 #include "core/matrix/kernels.h"
 
 namespace silenced {
-
-void ParallelFor(std::size_t count, std::size_t work,
-                 const std::function<void(std::size_t)>& body) {
-  constexpr std::size_t kWorthThreads = 200'000;
-  if (work < kWorthThreads || count < 2) {
-    for (std::size_t i = 0; i < count; ++i) body(i);
-    return;
-  }
-  // Not OpenMP, whose loops end only once every thread has checked in: on a busy machine that
-  // turned a refresh of one millisecond into ten.
-  tbb::parallel_for(std::size_t{0}, count, body);
-}
 
 void SetThreads(int threads) {
   if (threads <= 0) return;
