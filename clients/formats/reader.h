@@ -37,6 +37,12 @@ struct TableInfo {
   std::vector<std::string> ids;
 };
 
+// The missing values and the sum of the others in a table as its file stores it.
+struct StoredTotals {
+  std::size_t missing = 0;
+  double sum = 0;
+};
+
 // Any method throws Error, naming the file and the place, for content that it cannot read.
 class Reader {
  public:
@@ -51,6 +57,9 @@ class Reader {
   // Where an experiment, a gene or their cell stands: "counts.csv, line 7, column 3".
   virtual std::string Locate(std::optional<std::size_t> experiment,
                              std::optional<std::size_t> gene) const = 0;
+
+  // Only for formats whose experiments differ from the table as stored. Valid once all is read.
+  virtual std::optional<StoredTotals> stored_totals() const { return std::nullopt; }
 };
 
 // Recognises the format by content. "-" is standard input.
