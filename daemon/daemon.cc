@@ -60,7 +60,7 @@ void RunDaemon(const Config& config) {
   Compute compute(store, budget, config, board);
   {
     Writer writer(store, budget, config.limits, board, compute);
-    const Service::Parts parts{mailbox, sockets, board, pager, writer, compute};
+    const Service::Parts parts{mailbox, sockets, board, pager, writer, compute, store};
     Service service(parts, config, address.events());
     LogInfo(fmt::format("listening on {}, with data in {} and a memory budget of {}",
                         address.requests(), config.data.string(), Bytes(config.memory_budget)));

@@ -110,6 +110,7 @@ void Client::Send(const std::string& project, std::span<const std::string> genes
   if (options.panel_hash == 0 || options.panel_hash != HashNames(genes)) name_genes();
   send.set_replace(options.replace);
   send.set_accept_panel(options.accept_panel);
+  send.set_rehearsal(options.rehearsal);
   send.set_sender(options.sender);
 
   for (std::size_t first = 0, end = 0; first < experiments.size(); first = end) {
@@ -142,6 +143,43 @@ v1::Acknowledgement Client::Retract(const std::string& project, std::span<const 
   v1::Request request = About(project);
   request.mutable_retract()->mutable_ids()->Assign(ids.begin(), ids.end());
   return Call(request, v1::Reply::kAcknowledgement).acknowledgement();
+}
+
+v1::Acknowledgement Client::RetractBatch(const std::string& project, const std::string& batch) {
+  v1::Request request = About(project);
+  request.mutable_retract()->set_batch(batch);
+  return Call(request, v1::Reply::kAcknowledgement).acknowledgement();
+}
+
+v1::Acknowledgement Client::Release(const std::string& project, std::span<const std::string> ids) {
+  v1::Request request = About(project);
+  request.mutable_release()->mutable_ids()->Assign(ids.begin(), ids.end());
+  return Call(request, v1::Reply::kAcknowledgement).acknowledgement();
+}
+
+v1::Acknowledgement Client::Relabel(const std::string& project, const v1::RelabelRequest& labels) {
+  v1::Request request = About(project);
+  *request.mutable_relabel() = labels;
+  return Call(request, v1::Reply::kAcknowledgement).acknowledgement();
+}
+
+v1::Acknowledgement Client::Configure(const std::string& project,
+                                      const v1::ConfigureRequest& changes) {
+  v1::Request request = About(project);
+  *request.mutable_configure() = changes;
+  return Call(request, v1::Reply::kAcknowledgement).acknowledgement();
+}
+
+void Client::Experiments(const std::string& project, bool with_values,
+                         const std::function<void(const v1::ExperimentPage&)>& consume) {
+  v1::Request request = About(project);
+  v1::ExperimentsRequest& query = *request.mutable_experiments();
+  query.set_with_values(with_values);
+  do {
+    const v1::Reply reply = Call(request, v1::Reply::kExperiments);
+    consume(reply.experiments());
+    query.set_page(reply.experiments().next_page());
+  } while (!query.page().empty());
 }
 
 v1::Status Client::Wait(const std::string& project, std::uint64_t sequence) {

@@ -25,6 +25,8 @@ struct SendOptions {
   std::string sender;
   // From the project's status. It spares sending genes that are exactly the panel.
   std::uint64_t panel_hash = 0;
+  // As in SendRequest: not zero for a dry run.
+  std::uint64_t rehearsal = 0;
 };
 
 // Each call blocks until it is answered. After a lost connection or a retryable refusal the same
@@ -57,6 +59,14 @@ class Client {
             std::span<const Experiment> experiments, const SendOptions& options,
             const Acknowledged& acknowledged);
   v1::Acknowledgement Retract(const std::string& project, std::span<const std::string> ids);
+  v1::Acknowledgement RetractBatch(const std::string& project, const std::string& batch);
+  v1::Acknowledgement Release(const std::string& project, std::span<const std::string> ids);
+  v1::Acknowledgement Relabel(const std::string& project, const v1::RelabelRequest& labels);
+  v1::Acknowledgement Configure(const std::string& project, const v1::ConfigureRequest& changes);
+
+  // Hands over the stored experiments of one moment, in one page or more.
+  void Experiments(const std::string& project, bool with_values,
+                   const std::function<void(const v1::ExperimentPage&)>& consume);
 
   // Returns once the network reflects `sequence`, or the project's state is failed.
   v1::Status Wait(const std::string& project, std::uint64_t sequence);

@@ -62,15 +62,12 @@ std::vector<std::string> Dataset::Add(std::span<const std::string> genes,
 
 std::vector<std::string> Dataset::Notes() const {
   std::vector<std::string> quarantined;
-  std::vector<std::string> lone;
+  LoneBatches lone;
   std::vector<std::string> copies;
   std::unordered_set<std::uint64_t> seen;
   for (const Entry& entry : entries_) {
-    if (Quarantined(entry)) {
-      quarantined.push_back(entry.id);
-    } else if (!entry.labels.batch.empty() && roster_.BatchSize(entry.member.batch) == 1) {
-      lone.push_back(entry.labels.batch);
-    }
+    if (Quarantined(entry)) quarantined.push_back(entry.id);
+    lone.Check(roster_, entry.labels.batch);
     if (!seen.insert(entry.fingerprint).second && !IsUnnamed(entry.id, entry.fingerprint)) {
       copies.push_back(entry.id);
     }
@@ -83,7 +80,7 @@ std::vector<std::string> Dataset::Notes() const {
         "quarantined {} with a spread ten times off the median (--quarantine off keeps all): {}",
         Count(quarantined.size(), "experiment"), Sample(quarantined)));
   }
-  if (!lone.empty()) notes.push_back(DescribeLoneBatches(lone));
+  if (auto note = lone.Note()) notes.push_back(std::move(*note));
   return notes;
 }
 

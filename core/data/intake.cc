@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <functional>
 
 #include "core/data/error.h"
+#include "core/data/parallel.h"
 #include "core/data/text.h"
 
 namespace silenced {
@@ -58,25 +60,23 @@ void CheckShape(ValuesView values, std::size_t genes) {
   }
 }
 
-void CheckLabels(const Labels& labels) {
-  if (!labels.batch.empty()) CheckName(labels.batch, "batch name");
-  for (const auto& tag : labels.tags) CheckName(tag.first, "tag name");
-}
-
-// Runs `step` for each experiment, and lays any error at that experiment's door.
+// Runs `step` for each experiment on all threads, and lays any error at that experiment's door.
 void ForEach(std::span<const Offered> experiments,
-             const std::function<void(const Offered&)>& step) {
-  for (std::size_t i = 0; i < experiments.size(); ++i) {
+             const std::function<void(const Offered&, std::size_t index)>& step) {
+  // One experiment is not worth waking a thread for.
+  const std::size_t work = (experiments.size() - 1) * experiments.front().values.values.size();
+  ParallelFor(experiments.size(), work, [&](std::size_t i) {
     try {
-      step(experiments[i]);
+      step(experiments[i], i);
     } catch (const Error& cause) {
-      Error error(cause.code,
-                  fmt::format("experiment {}: {}", Quoted(experiments[i].id), cause.what()));
+      const std::string_view id = experiments[i].id;
+      Error error(cause.code, fmt::format("experiment {}: {}",
+                                          id.empty() ? "with no name" : Quoted(id), cause.what()));
       error.experiment = i;
       error.gene = cause.gene;
       throw error;
     }
-  }
+  });
 }
 
 std::string DescribeDifference(const GeneMap& map, const Panel& panel) {
@@ -158,8 +158,8 @@ Admission Admit(const Study& study, std::span<const std::string> genes,
   CheckGeneCount(genes.size(), options.max_genes);
   const GeneMap map(genes, *study.panel);
   if (!map.added().empty()) CheckGeneNames(genes);
-  ForEach(experiments, [&](const Offered& experiment) {
-    CheckName(experiment.id, "experiment ID");
+  ForEach(experiments, [&](const Offered& experiment, std::size_t) {
+    if (!experiment.id.empty()) CheckName(experiment.id, "experiment ID");
     CheckLabels(*experiment.labels);
     CheckShape(experiment.values, genes.size());
   });
@@ -171,13 +171,14 @@ Admission Admit(const Study& study, std::span<const std::string> genes,
   const Panel& panel = *admission.study.panel;
 
   const std::vector<std::uint32_t> repeated = map.Repeated();
-  std::size_t summed = 0;
-  ForEach(experiments, [&](const Offered& experiment) {
+  std::atomic<std::size_t> summed = 0;
+  admission.experiments.resize(experiments.size());
+  ForEach(experiments, [&](const Offered& experiment, std::size_t index) {
     CheckValues(transform, experiment.values, genes);
     const bool sum = !repeated.empty() &&
                      (transform.kind == TransformKind::kLogCpm || AreCounts(experiment.values));
     summed += sum ? 1 : 0;
-    Admitted& admitted = admission.experiments.emplace_back();
+    Admitted& admitted = admission.experiments[index];
     admitted.values = map.ToPanel(experiment.values, sum);
     admitted.fingerprint = panel.fingerprinter()(admitted.values.view());
     admitted.pattern = panel.fingerprinter().Pattern(admitted.values.view());
@@ -195,6 +196,11 @@ Admission Admit(const Study& study, std::span<const std::string> genes,
         Sample(Names(repeated, panel))));
   }
   return admission;
+}
+
+void CheckLabels(const Labels& labels) {
+  if (!labels.batch.empty()) CheckName(labels.batch, "batch name");
+  for (const auto& tag : labels.tags) CheckName(tag.first, "tag name");
 }
 
 std::string DescribeCopies(std::span<const std::string> copies) {

@@ -14,6 +14,7 @@
 namespace silenced {
 
 struct Offered {
+  // For messages; empty if it is yet to be derived.
   std::string_view id;
   ValuesView values;
   const Labels* labels = nullptr;
@@ -48,6 +49,9 @@ struct Admission {
 // of the culprit, if any is unfit.
 Admission Admit(const Study& study, std::span<const std::string> genes,
                 std::span<const Offered> experiments, const IntakeOptions& options);
+
+// Throws for labels that are unfit.
+void CheckLabels(const Labels& labels);
 
 // The warning for experiments whose values were seen before under another name.
 std::string DescribeCopies(std::span<const std::string> copies);

@@ -12,6 +12,11 @@ Reservation::~Reservation() {
   budget_.reserved_ -= bytes_;
 }
 
+std::size_t Reservation::available() const {
+  const std::lock_guard lock(budget_.mutex_);
+  return budget_.total_ - budget_.reserved_ + bytes_;
+}
+
 void Reservation::Resize(std::size_t bytes, std::string_view what, std::string_view remedy) {
   const std::lock_guard lock(budget_.mutex_);
   const std::size_t others = budget_.reserved_ - bytes_;

@@ -32,6 +32,9 @@ class Reservation {
   // `what` needs them, and then `remedy`.
   void Resize(std::size_t bytes, std::string_view what, std::string_view remedy);
 
+  // The most that Resize would grant now.
+  std::size_t available() const;
+
  private:
   MemoryBudget& budget_;
   std::size_t bytes_ = 0;

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <unordered_set>
 
+#include "core/data/fingerprint.h"
 #include "core/data/text.h"
 
 namespace silenced {
@@ -113,9 +114,15 @@ double Roster::FindMedian() {
   return (std::prev(cursor_)->spread + cursor_->spread) / 2;
 }
 
-std::string DescribeLoneBatches(std::span<const std::string> batches) {
+void LoneBatches::Check(const Roster& roster, const std::string& batch) {
+  if (!batch.empty() && roster.BatchSize(HashBytes(batch)) == 1) batches_.insert(batch);
+}
+
+std::optional<std::string> LoneBatches::Note() const {
+  if (batches_.empty()) return std::nullopt;
   return fmt::format("{} only one experiment, which adds nothing until another joins it: {}",
-                     Count(batches.size(), "batch has", "batches have"), Sample(batches));
+                     Count(batches_.size(), "batch has", "batches have"),
+                     Sample(std::vector(batches_.begin(), batches_.end())));
 }
 
 }  // namespace silenced

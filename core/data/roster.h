@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -73,7 +74,14 @@ class Roster {
   std::unordered_map<std::uint64_t, std::size_t> group_sizes_;
 };
 
-// The sentence about experiments that are alone in these batches.
-std::string DescribeLoneBatches(std::span<const std::string> batches);
+// Collects the named batches that have only one experiment in use, to tell the user.
+class LoneBatches {
+ public:
+  void Check(const Roster& roster, const std::string& batch);
+  std::optional<std::string> Note() const;
+
+ private:
+  std::set<std::string> batches_;
+};
 
 }  // namespace silenced

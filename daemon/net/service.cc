@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "daemon/project/listing.h"
 #include "proto/wire/convert.h"
 
 namespace silenced {
@@ -115,6 +116,10 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
     case v1::Request::kSnapshot:
       *reply.mutable_snapshot() = SnapshotOf(board.Find(request.project()));
       return reply;
+    case v1::Request::kExperiments:
+      *reply.mutable_experiments() = ListExperiments(
+          parts_.store, *board.Find(request.project()).project, request.experiments());
+      return reply;
     case v1::Request::kEdges:
       return Edges(request, respond);
     case v1::Request::kWait:
@@ -125,9 +130,12 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
     case v1::Request::kRemove:
     case v1::Request::kSend:
     case v1::Request::kRetract:
+    case v1::Request::kRelease:
+    case v1::Request::kRelabel:
+    case v1::Request::kConfigure:
       parts_.writer.Submit({std::move(request), Digest(body), body.size(), respond});
       return std::nullopt;
-    default:
+    case v1::Request::BODY_NOT_SET:
       break;
   }
   throw Error("the request is empty, or of a kind that this daemon is too old to know");

@@ -22,6 +22,7 @@ class Service {
     Pager& pager;
     Writer& writer;
     Compute& compute;
+    const Store& store;
   };
 
   Service(const Parts& parts, const Config& config, const std::string& events_endpoint);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <set>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -39,43 +38,56 @@ class Sending {
       : ledger_(ledger), project_(ledger.state()->id), request_(request), draft_(ledger) {}
 
   v1::Acknowledgement Run(const std::string& digest, const Limits& limits) {
-    std::vector<Labels> labels(request_.experiments_size());
-    std::vector<Offered> offered;
-    for (const v1::Experiment& experiment : request_.experiments()) {
-      Labels& own = labels[offered.size()] = FromWire(experiment.labels());
-      offered.push_back({experiment.id(), View(experiment.values()), &own});
-    }
     const std::vector<std::string> named(request_.genes().begin(), request_.genes().end());
     const Study& study = ledger_.state()->study;
     const bool as_panel = named.empty() && request_.panel_hash() != 0;
     if (as_panel && request_.panel_hash() != study.panel->hash()) {
       throw Error(ErrorCode::kNotFound, "the panel has another hash; send the genes' names");
     }
+    std::vector<Labels> labels(request_.experiments_size());
+    std::vector<Offered> offered;
+    for (const v1::Experiment& experiment : request_.experiments()) {
+      Labels& own = labels[offered.size()] = FromWire(experiment.labels());
+      offered.push_back({experiment.id(), View(experiment.values()), &own});
+    }
     const std::vector<std::string>& genes = as_panel ? study.panel->genes() : named;
     Admission admission = Admit(study, genes, offered, {request_.accept_panel(), limits.genes});
+    Name(genes, offered);
 
-    v1::Acknowledgement acknowledgement;
-    for (std::string& note : admission.notes) acknowledgement.add_notes(std::move(note));
+    for (std::string& note : admission.notes) answer_.add_notes(std::move(note));
     if (admission.study_changed) draft_.SetStudy(admission.study);
     for (std::size_t i = 0; i < offered.size(); ++i) {
       Admitted& admitted = admission.experiments[i];
       stored::Record record = NewRecord(i, admitted, labels[i], admission.study.panel->size());
-      acknowledgement.add_outcomes(Place(i, std::move(record), admitted.values));
+      answer_.add_outcomes(Place(i, std::move(record), admitted.values));
       admitted.values = {};
     }
-    if (!copies_.empty()) acknowledgement.add_notes(DescribeCopies(copies_));
-    ledger_.Commit(draft_, digest, acknowledgement,
-                   [&](const Roster& roster) { Annotate(roster, acknowledgement); });
-    return acknowledgement;
+    if (!copies_.empty()) answer_.add_notes(DescribeCopies(copies_));
+    ledger_.Commit(draft_, digest, answer_, [&](const Roster& roster) { Annotate(roster); });
+    for (std::string& id : ledger_.RehearsedInQuarantine()) {
+      answer_.add_rehearsal_quarantined(std::move(id));
+    }
+    return std::move(answer_);
   }
 
  private:
+  void Name(std::span<const std::string> genes, std::span<const Offered> offered) {
+    std::optional<Fingerprinter> fingerprinter;
+    for (int i = 0; const Offered& experiment : offered) {
+      const std::uint64_t earlier = request_.experiments(i++).earlier();
+      std::string& id = ids_.emplace_back(experiment.id);
+      if (!id.empty()) continue;
+      if (!fingerprinter) fingerprinter.emplace(genes);
+      id = UnnamedId((*fingerprinter)(experiment.values), earlier);
+    }
+    if (fingerprinter) answer_.mutable_ids()->Assign(ids_.begin(), ids_.end());
+  }
+
   stored::Record NewRecord(std::size_t index, const Admitted& admitted, const Labels& labels,
                            std::size_t genes) const {
-    const v1::Experiment& experiment = request_.experiments(static_cast<int>(index));
     stored::Record record;
-    record.set_id(experiment.id());
-    *record.mutable_labels() = experiment.labels();
+    record.set_id(ids_[index]);
+    *record.mutable_labels() = ToWire(labels);
     record.set_genes(genes);
     record.set_fingerprint(admitted.fingerprint);
     record.set_sent_labels(Fingerprint(labels));
@@ -86,12 +98,21 @@ class Sending {
     return record;
   }
 
+  // A dry run goes on, to find every conflict.
+  v1::Outcome Refuse(const Error& conflict) {
+    constexpr int kMostNotes = 10;
+    if (!ledger_.rehearsing()) throw Error(conflict);
+    if (answer_.notes_size() < kMostNotes) answer_.add_notes(conflict.what());
+    return v1::OUTCOME_REFUSED;
+  }
+
   v1::Outcome Place(std::size_t index, stored::Record record, const Values& values) {
     if (const auto earlier = current_.find(record.id()); earlier != current_.end()) {
       if (SameContent(earlier->second, record)) return v1::OUTCOME_DUPLICATE;
-      throw Taken(earlier->second, record, "both are in this request, so rename one", index);
+      return Refuse(
+          Taken(earlier->second, record, "both are in this request, so rename one", index));
     }
-    const std::optional<stored::Record> known = ledger_.store().LatestWithId(project_, record.id());
+    const std::optional<stored::Record> known = ledger_.Latest(record.id());
     const bool counts = known && known->ended() == 0;
     // With `replace`, labels as they were first sent do overwrite corrected ones.
     if (counts && SameContent(*known, record) &&
@@ -100,7 +121,8 @@ class Sending {
       return v1::OUTCOME_DUPLICATE;
     }
     if (counts && !request_.replace()) {
-      throw Taken(*known, record, "rename it, or overwrite the stored one with --replace", index);
+      return Refuse(
+          Taken(*known, record, "rename it, or overwrite the stored one with --replace", index));
     }
     if (known && !request_.replace() && HeldTheseValues(*known, record)) {
       return v1::OUTCOME_RETRACTED;
@@ -133,21 +155,15 @@ class Sending {
     }
   }
 
-  void Annotate(const Roster& roster, v1::Acknowledgement& acknowledgement) const {
-    std::set<std::string> lone;
-    for (int i = 0; i < request_.experiments_size(); ++i) {
-      const auto found = current_.find(request_.experiments(i).id());
+  void Annotate(const Roster& roster) {
+    LoneBatches lone;
+    for (std::size_t i = 0; i < ids_.size(); ++i) {
+      const auto found = current_.find(ids_[i]);
       if (found == current_.end()) continue;
-      const Member member = MemberOf(found->second);
-      const std::string& batch = found->second.labels().batch();
-      if (member.Quarantined(roster.median())) {
-        acknowledgement.add_quarantined(i);
-      } else if (!batch.empty() && roster.BatchSize(member.batch) == 1) {
-        lone.insert(batch);
-      }
+      if (MemberOf(found->second).Quarantined(roster.median())) answer_.add_quarantined(i);
+      lone.Check(roster, found->second.labels().batch());
     }
-    if (lone.empty()) return;
-    acknowledgement.add_notes(DescribeLoneBatches(std::vector(lone.begin(), lone.end())));
+    if (auto note = lone.Note()) answer_.add_notes(std::move(*note));
   }
 
   Ledger& ledger_;
@@ -156,6 +172,8 @@ class Sending {
   Ledger::Draft draft_;
   std::chrono::milliseconds now_ = std::chrono::duration_cast<std::chrono::milliseconds>(
       std::chrono::system_clock::now().time_since_epoch());
+  v1::Acknowledgement answer_;
+  std::vector<std::string> ids_;
   // The records that count for the IDs placed so far.
   std::unordered_map<std::string, stored::Record> current_;
   std::unordered_set<std::uint64_t> fingerprints_;
@@ -168,27 +186,6 @@ v1::Acknowledgement Send(Ledger& ledger, const v1::SendRequest& request, const s
                          const Limits& limits) {
   if (!request.sender().empty()) CheckName(request.sender(), "sender name");
   return Sending(ledger, request).Run(digest, limits);
-}
-
-v1::Acknowledgement Retract(Ledger& ledger, const v1::RetractRequest& request,
-                            const std::string& digest) {
-  Ledger::Draft draft(ledger);
-  v1::Acknowledgement acknowledgement;
-  std::unordered_set<std::string_view> seen;
-  for (const std::string& id : request.ids()) {
-    const auto record = ledger.store().LatestWithId(ledger.state()->id, id);
-    if (!record) {
-      throw Error(ErrorCode::kNotFound,
-                  fmt::format("the project has no experiment {}, so nothing was retracted; check "
-                              "the ID's spelling",
-                              Quoted(id)));
-    }
-    const bool counts = record->ended() == 0 && seen.insert(id).second;
-    if (counts) draft.End(*record);
-    acknowledgement.add_outcomes(counts ? v1::OUTCOME_RETRACTED : v1::OUTCOME_DUPLICATE);
-  }
-  ledger.Commit(draft, digest, acknowledgement);
-  return acknowledgement;
 }
 
 }  // namespace silenced

@@ -44,7 +44,8 @@ stored::Project RecordOf(const ProjectState& state) {
 
 }  // namespace
 
-Ledger::Draft::Draft(Ledger& ledger) : transaction_(ledger.store_, ledger.state_->id) {
+Ledger::Draft::Draft(Ledger& ledger)
+    : transaction_(ledger.store_, ledger.state_->id), rehearsing_(ledger.rehearsing()) {
   progress_.set_sequence(ledger.state_->cut.sequence);
   progress_.set_value_bytes(ledger.state_->value_bytes);
 }
@@ -59,6 +60,7 @@ void Ledger::Draft::Begin(stored::Record& record, const v1::Values* values) {
   }
   transaction_.Put(record);
   added_.push_back(MemberOf(record));
+  if (rehearsing_) rehearsed_.push_back(record);
 }
 
 void Ledger::Draft::End(stored::Record record) {
@@ -68,9 +70,16 @@ void Ledger::Draft::End(stored::Record record) {
   removed_.push_back(MemberOf(record));
 }
 
-void Ledger::Draft::SetStudy(Study study) {
+void Ledger::Draft::Supersede(const stored::Record& old, stored::Record next) {
+  End(old);
+  next.set_previous(old.sequence());
+  Begin(next, nullptr);
+}
+
+void Ledger::Draft::SetStudy(Study study, std::optional<v1::Settings> settings) {
   progress_.set_sequence(progress_.sequence() + 1);
   study_ = std::move(study);
+  settings_ = std::move(settings);
 }
 
 Ledger::Ledger(Store& store, MemoryBudget& budget, const stored::Project& project)
@@ -103,6 +112,7 @@ void Ledger::Commit(Draft& draft, const std::string& digest, v1::Acknowledgement
   auto next = std::make_shared<ProjectState>(*state_);
   next->cut.sequence = draft.progress_.sequence();
   next->value_bytes = draft.progress_.value_bytes();
+  if (draft.settings_) next->settings = *draft.settings_;
   if (draft.study_) {
     Adopt(std::move(*draft.study_), *next);
     draft.transaction_.Put(RecordOf(*next));
@@ -128,16 +138,58 @@ void Ledger::Commit(Draft& draft, const std::string& digest, v1::Acknowledgement
     if (annotate) annotate(roster_);
     draft.transaction_.Put(draft.progress_);
     draft.transaction_.PutReceipt(digest, acknowledgement);
-    draft.transaction_.Write();
+    if (!rehearsal_) draft.transaction_.Write();
   } catch (...) {
     roster_.Apply(draft.removed_, draft.added_);
     throw;
   }
 
+  if (rehearsal_) {
+    for (const stored::Record& record : draft.rehearsed_) rehearsal_->records[record.id()] = record;
+  }
   touched_.insert(touched_.end(), flipped.begin(), flipped.end());
   for (const Member& member : draft.added_) touched_.push_back(member.key);
   for (const Member& member : draft.removed_) touched_.push_back(member.key);
   if (next->cut.sequence != state_->cut.sequence) state_ = std::move(next);
+}
+
+std::unique_ptr<Ledger> Ledger::Rehearse() const {
+  auto budget = std::make_unique<MemoryBudget>(reservation_.available());
+  auto copy = std::make_unique<Ledger>(store_, *budget, RecordOf(*state_));
+  copy->rehearsal_ = {.base = state_->cut.sequence, .budget = std::move(budget)};
+  return copy;
+}
+
+std::vector<std::string> Ledger::RehearsedInQuarantine() const {
+  std::vector<std::string> ids;
+  if (!rehearsal_ || roster_.quarantined() == 0) return ids;
+  for (const auto& [id, record] : rehearsal_->records) {
+    if (MemberOf(record).Quarantined(roster_.median())) ids.push_back(id);
+  }
+  std::sort(ids.begin(), ids.end());
+  return ids;
+}
+
+std::optional<stored::Record> Ledger::Latest(const std::string& id) const {
+  std::optional<stored::Record> record = store_.LatestWithId(state_->id, id);
+  if (!rehearsal_) return record;
+  if (const auto own = rehearsal_->records.find(id); own != rehearsal_->records.end()) {
+    return own->second;
+  }
+  while (record && record->sequence() > rehearsal_->base) {
+    if (record->previous() == 0) return std::nullopt;
+    record = store_.Record(state_->id, record->previous());
+  }
+  if (record && record->ended() > rehearsal_->base) record->clear_ended();
+  return record;
+}
+
+stored::Record Ledger::Known(const std::string& id) const {
+  if (std::optional<stored::Record> record = Latest(id)) return std::move(*record);
+  throw Error(ErrorCode::kNotFound,
+              fmt::format("the project has no experiment {}, so nothing was changed; `silence "
+                          "experiments` lists the IDs",
+                          Quoted(id)));
 }
 
 void Ledger::Reserve(const ProjectState& state, std::size_t groups) {

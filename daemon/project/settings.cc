@@ -29,6 +29,8 @@ void CheckProjectName(const std::string& name) {
   }
 }
 
+}  // namespace
+
 v1::Settings Completed(v1::Settings settings, const Limits& limits) {
   settings.set_cofactor(TransformOf(settings).cofactor);
   if (!settings.has_top()) settings.set_top(std::min(kDefaultTop, limits.published_edges));
@@ -53,22 +55,21 @@ v1::Settings Completed(v1::Settings settings, const Limits& limits) {
   return settings;
 }
 
-void SetRegulators(const google::protobuf::RepeatedPtrField<std::string>& names,
-                   const Limits& limits, stored::Project& project) {
-  project.clear_regulators();
+std::vector<std::string> RegulatorList(const google::protobuf::RepeatedPtrField<std::string>& names,
+                                       const Limits& limits) {
+  std::vector<std::string> list;
   std::unordered_set<std::string_view> seen;
   for (const std::string& name : names) {
     CheckName(name, "regulator name");
-    if (seen.insert(name).second) project.add_regulators(name);
+    if (seen.insert(name).second) list.push_back(name);
     if (seen.size() > limits.genes) {
       throw Error(ErrorCode::kTooLarge,
                   fmt::format("the regulator list is over the limit of {}; shorten it",
                               Count(limits.genes, "gene")));
     }
   }
+  return list;
 }
-
-}  // namespace
 
 stored::Project NewProject(const std::string& name, const v1::CreateRequest& request,
                            const Limits& limits) {
@@ -77,7 +78,9 @@ stored::Project NewProject(const std::string& name, const v1::CreateRequest& req
   project.set_name(name);
   project.set_id(RandomId());
   *project.mutable_settings() = Completed(request.settings(), limits);
-  SetRegulators(request.regulators(), limits, project);
+  for (std::string& regulator : RegulatorList(request.regulators(), limits)) {
+    project.add_regulators(std::move(regulator));
+  }
   return project;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/data/limits.h"
 #include "daemon/store/records.pb.h"
@@ -10,5 +11,12 @@ namespace silenced {
 // The record of a new project, with defaults filled in. Throws if the request is unfit.
 stored::Project NewProject(const std::string& name, const v1::CreateRequest& request,
                            const Limits& limits);
+
+// With defaults filled in. Throws if they are unfit.
+v1::Settings Completed(v1::Settings settings, const Limits& limits);
+
+// Without repeats. Throws if they are unfit.
+std::vector<std::string> RegulatorList(const google::protobuf::RepeatedPtrField<std::string>& names,
+                                       const Limits& limits);
 
 }  // namespace silenced

@@ -70,6 +70,7 @@ bool Statistics::LoadCheckpoint(const ProjectState& project) {
     checkpoint_ = store_.Manifest(project.id).value_or(stored::Checkpoint());
     if (checkpoint_.encoding() != kEncoding ||
         checkpoint_.layout() != estimator_->layout().Signature()) {
+      checkpoint_.clear_progress();
       return false;
     }
     estimator_->moments().Load(store_.OpenCheckpoint(project.id, checkpoint_));

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/data/text.h"
 #include "daemon/log.h"
+#include "daemon/project/edits.h"
 #include "daemon/project/ingest.h"
 #include "daemon/project/settings.h"
 
@@ -13,6 +15,17 @@ namespace silenced {
 namespace {
 
 constexpr std::size_t kMostQueuedBytes = std::size_t{128} << 20;
+constexpr std::chrono::minutes kRehearsalLifetime{1};
+constexpr std::size_t kMostRehearsals = 16;
+
+v1::Acknowledgement Change(Ledger& ledger, const v1::Request& request, const std::string& digest,
+                           const Limits& limits) {
+  if (request.has_send()) return Send(ledger, request.send(), digest, limits);
+  if (request.has_retract()) return Retract(ledger, request.retract(), digest);
+  if (request.has_release()) return Release(ledger, request.release(), digest);
+  if (request.has_relabel()) return Relabel(ledger, request.relabel(), digest);
+  return Configure(ledger, request.configure(), digest, limits);
+}
 
 }  // namespace
 
@@ -64,6 +77,9 @@ void Writer::Run() {
 }
 
 void Writer::Process(std::vector<Task>& tasks) {
+  std::erase_if(rehearsals_, [now = std::chrono::steady_clock::now()](const auto& entry) {
+    return entry.second.expiry < now;
+  });
   std::vector<v1::Reply> replies(tasks.size());
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     try {
@@ -93,9 +109,11 @@ v1::Acknowledgement Writer::Apply(const v1::Request& request, const std::string&
   const std::shared_ptr<const ProjectState> before = ledger.state();
   if (request.has_remove()) return Delete(before, digest);
 
-  v1::Acknowledgement acknowledgement = request.has_send()
-                                            ? Send(ledger, request.send(), digest, limits_)
-                                            : Retract(ledger, request.retract(), digest);
+  if (request.send().rehearsal() != 0) {
+    return Send(Rehearsal(ledger, request.send().rehearsal()), request.send(), digest, limits_);
+  }
+
+  v1::Acknowledgement acknowledgement = Change(ledger, request, digest, limits_);
   if (ledger.state() != before) changed_.insert(request.project());
   return acknowledgement;
 }
@@ -134,6 +152,21 @@ v1::Acknowledgement Writer::Delete(const std::shared_ptr<const ProjectState>& pr
   ledgers_.erase(project->name);
   LogInfo("deleted the project " + project->name);
   return {};
+}
+
+Ledger& Writer::Rehearsal(const Ledger& ledger, std::uint64_t number) {
+  const std::pair key(ledger.state()->id, number);
+  if (!rehearsals_.contains(key)) {
+    if (rehearsals_.size() == kMostRehearsals) {
+      rehearsals_.erase(std::min_element(
+          rehearsals_.begin(), rehearsals_.end(),
+          [](const auto& a, const auto& b) { return a.second.expiry < b.second.expiry; }));
+    }
+    rehearsals_.emplace(key, DryRun{ledger.Rehearse()});
+  }
+  DryRun& run = rehearsals_.at(key);
+  run.expiry = std::chrono::steady_clock::now() + kRehearsalLifetime;
+  return *run.ledger;
 }
 
 void Writer::Announce() {

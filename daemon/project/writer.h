@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <map>
@@ -44,6 +45,7 @@ class Writer {
   v1::Acknowledgement Create(const v1::Request& request, const std::string& digest);
   v1::Acknowledgement Delete(const std::shared_ptr<const ProjectState>& project,
                              const std::string& digest);
+  Ledger& Rehearsal(const Ledger& ledger, std::uint64_t number);
   void Announce();
 
   Store& store_;
@@ -53,6 +55,12 @@ class Writer {
   Compute& compute_;
 
   std::map<std::string, Ledger> ledgers_;
+  struct DryRun {
+    std::unique_ptr<Ledger> ledger;
+    std::chrono::steady_clock::time_point expiry;
+  };
+  // By project and the sender's number.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, DryRun> rehearsals_;
   // What has happened since the last successful sync.
   std::set<std::string> changed_;
   std::vector<std::shared_ptr<const ProjectState>> deleted_;

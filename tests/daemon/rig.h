@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "daemon/project/edits.h"
 #include "daemon/project/ingest.h"
 #include "daemon/project/settings.h"
 #include "daemon/project/statistics.h"
