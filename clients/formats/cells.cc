@@ -87,6 +87,8 @@ std::string CellCursor::NextText() {
   std::string_view cell = Next();
   if (cell.size() > 2 && cell.front() == '\'' && cell.back() == '\'') {
     cell = cell.substr(1, cell.size() - 2);
+  } else if (cell.starts_with('\'') && cell.find_first_of("=+-@") == 1) {
+    cell.remove_prefix(1);  // It kept a spreadsheet from running a formula.
   }
   std::string text(cell);
   if (std::find(cell.begin(), cell.end(), '"') == cell.end()) return text;

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "core/data/error.h"
+#include "core/data/parallel.h"
 #include "core/data/text.h"
 
 namespace silenced {
@@ -87,7 +88,12 @@ void Accept(GrowingBytes& text, std::size_t count, const std::string& name) {
   if (all.starts_with("\xff\xfe") || all.starts_with("\xfe\xff")) {
     throw Error(fmt::format("{} is UTF-16 text; save it as UTF-8 (in Excel, \"CSV UTF-8\")", name));
   }
-  if (all.find('\0', all.size() - count) != std::string_view::npos) {
+  if (all.starts_with("\xd0\xcf\x11\xe0")) {
+    throw Error(fmt::format(
+        "{} is an old Excel file (xls) or has a password; save it as xlsx or CSV, without one",
+        name));
+  }
+  if (!IsZip(all) && all.find('\0', all.size() - count) != std::string_view::npos) {
     throw Error(fmt::format(
         "{} is a binary file or not UTF-8 text; save it as TSV or CSV in UTF-8, plain or gzipped",
         name));
@@ -97,8 +103,8 @@ void Accept(GrowingBytes& text, std::size_t count, const std::string& name) {
 
 // The kernel takes longer to clear new pages than to fill them, so all threads share that work.
 void TouchPages(std::span<char> space) {
-#pragma omp parallel for schedule(dynamic)
-  for (std::size_t at = 0; at < space.size(); at += kHugePageBytes) space[at] = 0;
+  ParallelFor(space.size() / kHugePageBytes, space.size() / 16,
+              [&](std::size_t page) { space[page * kHugePageBytes] = 0; });
 }
 
 // Inflates each member of a gzip stream whose magic number has been read.
@@ -145,6 +151,13 @@ std::string DisplayName(const std::filesystem::path& path) {
 GrowingBytes::GrowingBytes(GrowingBytes&& other) noexcept
     : data_(std::exchange(other.data_, nullptr)), size_(other.size_), capacity_(other.capacity_) {}
 
+GrowingBytes& GrowingBytes::operator=(GrowingBytes&& other) noexcept {
+  std::swap(data_, other.data_);
+  std::swap(size_, other.size_);
+  std::swap(capacity_, other.capacity_);
+  return *this;
+}
+
 GrowingBytes::~GrowingBytes() {
   if (data_ != nullptr) munmap(data_, capacity_);
 }
@@ -177,7 +190,7 @@ GrowingBytes ReadText(const std::filesystem::path& path) {
   for (; count > 0; count = source.Read(text.Reserve(kChunkBytes))) {
     Accept(text, count, source.name());
     const bool first_chunk = text.view().size() == kGzipMagic.size() + kChunkBytes;
-    if (first_chunk && size > kParallelBytes) TouchPages(text.Reserve(size - text.view().size()));
+    if (first_chunk && size > 2 * kChunkBytes) TouchPages(text.Reserve(size - text.view().size()));
   }
   if (text.view().size() < size && path != "-") {
     throw Error(

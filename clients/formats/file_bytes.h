@@ -8,8 +8,8 @@
 
 namespace silenced {
 
-// Smaller texts are read faster than threads start.
-inline constexpr std::size_t kParallelBytes = std::size_t{2} << 20;
+// Whether the bytes start as a zip archive, such as a workbook, does.
+inline bool IsZip(std::string_view bytes) { return bytes.starts_with("PK\3\4"); }
 
 // What messages call a file: its path, or "standard input" for "-".
 std::string DisplayName(const std::filesystem::path& path);
@@ -19,6 +19,7 @@ class GrowingBytes {
  public:
   GrowingBytes() = default;
   GrowingBytes(GrowingBytes&& other) noexcept;
+  GrowingBytes& operator=(GrowingBytes&& other) noexcept;
   ~GrowingBytes();
 
   std::string_view view() const { return {data_, size_}; }
@@ -34,7 +35,8 @@ class GrowingBytes {
 };
 
 // The whole of a text file, a pipe or "-", decompressed if gzipped. It is a copy, not a mapping,
-// so another program may change the file meanwhile. Refuses binary data as soon as it meets them.
+// so another program may change the file meanwhile. Refuses binary data as soon as it meets them,
+// unless they are a zip archive.
 GrowingBytes ReadText(const std::filesystem::path& path);
 
 }  // namespace silenced

@@ -58,7 +58,14 @@ class InputReader {
     if (!options_.batch.empty()) CheckText(options_.batch, "batch name");
     WeighFiles();
     if (options_.sample_sheet) MatchSheet(sheet_.emplace(*options_.sample_sheet));
-    for (std::size_t file = 0; file < readers_.size(); ++file) ReadFile(file);
+    for (std::size_t file = 0; file < readers_.size(); ++file) {
+      try {
+        ReadFile(file);
+      } catch (const Error& error) {
+        if (!options_.refused) throw;
+        options_.refused(error);
+      }
+    }
   }
 
  private:
@@ -114,12 +121,13 @@ class InputReader {
       first += block.experiments.size();
       const double share = static_cast<double>(first) / static_cast<double>(table.experiments);
       block.progress = (weight_read_ + share * weights_[file]) / total_weight_;
-      Hand(block, *reader);
+      block.reader = reader.get();
+      Hand(block);
     }
     weight_read_ += weights_[file];
   }
 
-  void Hand(Block& block, const Reader& reader) const {
+  void Hand(Block& block) const {
     const std::size_t first = block.first;
     try {
       consume_(block);
@@ -131,7 +139,8 @@ class InputReader {
         experiment = first + *error.experiment;
       }
       if (error.gene && *error.gene < block.table.genes.size()) gene = error.gene;
-      throw Error(error.code, fmt::format("{}: {}", reader.Locate(experiment, gene), error.what()));
+      throw Error(error.code,
+                  fmt::format("{}: {}", block.reader->Locate(experiment, gene), error.what()));
     }
   }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "clients/formats/reader.h"
+#include "core/data/error.h"
 
 namespace silenced {
 
@@ -22,6 +23,8 @@ struct InputOptions {
   std::size_t block_values = std::size_t{1} << 21;
   // Receives each sentence that the user should see.
   std::function<void(const std::string&)> note;
+  // If set, receives the error that ends a file, and the next file is read all the same.
+  std::function<void(const Error&)> refused;
 };
 
 // Consecutive experiments of one file.
@@ -35,6 +38,7 @@ struct Block {
   bool unnamed = false;
   // The share of the whole input that is read, this block included.
   double progress = 0;
+  const Reader* reader = nullptr;
 };
 
 // Hands each block to `consume`, in order. An Error from `consume` is thrown on with the file

@@ -11,6 +11,7 @@
 
 #include "clients/formats/names.h"
 #include "clients/formats/numbers.h"
+#include "clients/formats/path_names.h"
 #include "core/data/error.h"
 #include "core/data/text.h"
 
@@ -30,7 +31,7 @@ struct Margin {
     std::size_t kept = 0;
     for (std::size_t i = 0; i < names.size(); ++i) {
       if (unwanted(Classify(names[i]))) {
-        removed.push_back(Quoted(names[i]));
+        removed.push_back(std::move(names[i]));
         continue;
       }
       if (kept != i) {
@@ -54,6 +55,8 @@ bool IsNoGene(Heading heading) {
   return heading == Heading::kSampleAnnotation || heading == Heading::kSamples ||
          heading == Heading::kSummary;
 }
+
+bool IsSummary(Heading heading) { return heading == Heading::kSummary; }
 
 bool AreDistinctIntegers(Names cells) {
   std::unordered_set<std::string_view> seen;
@@ -79,10 +82,19 @@ class LayoutFinder {
   LayoutFinder(const Grid& grid, const ReadOptions& options) : grid_(grid), options_(options) {}
 
   Layout Find() {
-    FindMargins();
-    layout_.genes_in = Orient();
+    const bool stated = !grid_.value_columns.empty();
+    rows_.indices.resize(grid_.rows);
+    std::iota(rows_.indices.begin(), rows_.indices.end(), 0);
+    if (stated) {
+      TakeStatedMargins();
+    } else {
+      FindMargins();
+      layout_.genes_in = Orient();
+    }
+    layout_.info.genes_in = layout_.genes_in;
     const bool genes_in_rows = layout_.genes_in == Axis::kRows;
-    Drop(rows_, genes_in_rows ? IsNoGene : IsNoExperiment, "row");
+    const auto is_no_gene = stated ? IsSummary : IsNoGene;
+    Drop(rows_, genes_in_rows ? is_no_gene : IsNoExperiment, "row");
     Drop(columns_, genes_in_rows ? IsNoExperiment : IsNoGene, "column");
     TakeGenes(genes_in_rows ? rows_ : columns_);
     TakeExperiments(genes_in_rows ? columns_ : rows_);
@@ -165,6 +177,22 @@ class LayoutFinder {
     return std::nullopt;
   }
 
+  void TakeStatedMargins() {
+    label_column_ = grid_.name_column;
+    rows_.names = grid_.column(label_column_);
+    columns_.indices = grid_.value_columns;
+    std::vector<std::string> others;
+    for (std::size_t c = 0; c < grid_.header.size(); ++c) {
+      const std::string& heading = grid_.header[c];
+      if (std::binary_search(columns_.indices.begin(), columns_.indices.end(), c)) {
+        columns_.names.push_back(heading);
+      } else if (c != label_column_) {
+        others.push_back(heading.empty() ? fmt::format("column {}", c + 1) : heading);
+      }
+    }
+    ListDropped(others, Count(others.size(), "other column"));
+  }
+
   void FindMargins() {
     std::vector<std::string> cells = grid_.column(0);
     while (PrecedesTable(cells)) cells = grid_.column(++label_column_);
@@ -178,8 +206,6 @@ class LayoutFinder {
     }
     labelled_ = AreLabels(cells);
     if (labelled_) rows_.names = std::move(cells);
-    rows_.indices.resize(grid_.rows);
-    std::iota(rows_.indices.begin(), rows_.indices.end(), 0);
     for (std::size_t c = first; c < grid_.header.size(); ++c) {
       if ((labelled_ && c == label_column_) || (grid_.has_header && IsEmptyColumn(c))) continue;
       columns_.indices.push_back(c);
@@ -252,28 +278,29 @@ class LayoutFinder {
                      reading(rows_.names, columns_.names), reading(columns_.names, rows_.names)));
   }
 
+  void ListDropped(Names names, std::string_view what) {
+    if (names.empty()) return;
+    std::vector<std::string> quoted(names.size());
+    std::transform(names.begin(), names.end(), quoted.begin(), Quoted);
+    layout_.info.notes.push_back(fmt::format("left out {}: {}", what, Sample(quoted, 12)));
+    layout_.info.dropped.insert(layout_.info.dropped.end(), names.begin(), names.end());
+  }
+
   void Drop(Margin& margin, bool (*unwanted)(Heading), std::string_view noun) {
     const std::vector<std::string> dropped = margin.Remove(unwanted);
-    if (!dropped.empty()) {
-      layout_.info.notes.push_back(fmt::format("left out {} of annotations or summaries: {}",
-                                               Count(dropped.size(), noun), Sample(dropped, 12)));
-    }
+    ListDropped(dropped, Count(dropped.size(), noun) + " of annotations or summaries");
     if (margin.indices.empty()) {
       Fail({}, {}, fmt::format("no {} holds measurements; check that it is the right file", noun));
     }
   }
 
   void TakeGenes(Margin& margin) {
-    if (margin.names.size() > options_.max_genes) {
-      Fail({}, {},
-           fmt::format("{} exceed the limit of {}; keep fewer genes, or check --genes-in",
-                       Count(margin.names.size(), "gene"), Count(options_.max_genes, "gene")),
-           ErrorCode::kTooLarge);
-    }
     try {
+      CheckGeneCount(margin.names.size(), options_.max_genes);
       CheckGeneNames(margin.names);
     } catch (const Error& error) {
-      FailAtName(margin, error.gene.value_or(0), error);
+      if (!error.gene) Fail({}, {}, error.what(), error.code);
+      FailAtName(margin, *error.gene, error);
     }
     layout_.info.genes = std::move(margin.names);
   }
@@ -287,10 +314,15 @@ class LayoutFinder {
         (generic(names[0]) || names[0] == "0" || names[0] == "V2")) {
       const std::optional<std::string> name = NameAfterFile(grid_.path);
       names.assign(name ? 1 : 0, name.value_or(""));
+    } else if (&margin == &columns_ && !grid_.has_header) {
+      names.clear();
     } else if (names.size() > 1 && std::all_of(names.begin(), names.end(), generic)) {
       Fail({}, {},
            fmt::format("{} are measures of one sample, not experiments; keep one of them",
                        Preview(names)));
+    }
+    if (ShortenAlignmentFiles(names)) {
+      layout_.info.notes.push_back("named the experiments after their files: " + Preview(names));
     }
     for (std::size_t i = 0; i < names.size(); ++i) {
       try {

@@ -16,8 +16,9 @@ namespace silenced {
 // A rectangle of cells below a header.
 struct Grid {
   std::filesystem::path path;
-  // One heading a column; all empty if the table has no header.
+  // One heading a column.
   std::vector<std::string> header;
+  // If not, the headings name no gene or experiment.
   bool has_header = true;
   std::size_t rows = 0;
   // The text of a column's cells. Mostly called for ascending columns.
@@ -25,6 +26,9 @@ struct Grid {
   // Where a row, a column or their cell stands. A column alone stands in the header.
   std::function<std::string(std::optional<std::size_t> row, std::optional<std::size_t> column)>
       locate;
+  // If there are any value columns, the format states the layout, and its genes are rows.
+  std::size_t name_column = 0;
+  std::vector<std::size_t> value_columns;
 };
 
 struct Layout {

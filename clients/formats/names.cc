@@ -33,10 +33,6 @@ Heading Find(const Vocabulary& vocabulary, std::string_view word) {
   return found == vocabulary.end() ? Heading::kOther : found->second;
 }
 
-bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
 bool IsMonth(std::string_view word) {
   return IsOneOf(word, {"jan", "feb", "mar", "mrz", "mars", "apr", "may", "jun", "jul", "aug",
                         "sep", "sept", "oct", "okt", "nov", "dec", "dez"});
@@ -68,12 +64,22 @@ bool IsDate(std::string_view name) {
                          "D/D/Y", "Y/D/D", "D.D.Y", "D-D-Y", "Y-D-D", "Y-D-D D:D:D", "D/D/Y D:D"});
 }
 
+// "#REF!", or "2.31E+19" for the gene 2310009E13.
+bool IsMangled(std::string_view name) {
+  return IsOneOf(name, {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"}) ||
+         (name.find('+', 1) != std::string_view::npos && IsNumber(name));
+}
+
 // A date from 2000 to 2049 as Excel stores it.
 bool IsDayNumber(std::string_view name) {
   return name.size() == 5 && IsInteger(name) && name >= "36526" && name <= "54788";
 }
 
 }  // namespace
+
+bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
 
 std::string Simplified(std::string_view name) {
   std::string simple;
@@ -160,6 +166,13 @@ void CheckText(std::string_view name, std::string_view what) {
   }
 }
 
+void CheckGeneCount(std::size_t genes, std::size_t limit) {
+  if (genes <= limit) return;
+  throw Error(ErrorCode::kTooLarge,
+              fmt::format("{} exceed the limit of {}; keep fewer genes, or check --genes-in",
+                          Count(genes, "gene"), Count(limit, "gene")));
+}
+
 void CheckGeneNames(std::span<const std::string> genes) {
   // Among numeric gene IDs, a day's number is one more ID.
   const auto numeric =
@@ -175,23 +188,16 @@ void CheckGeneNames(std::span<const std::string> genes) {
             "import gene names into Excel as text",
             Quoted(name)));
       }
+      if (IsMangled(name)) {
+        throw Error(fmt::format(
+            "the gene name {} is a spreadsheet's error or number; restore the name as text",
+            Quoted(name)));
+      }
     } catch (Error& error) {
       error.gene = gene;
       throw;
     }
   }
-}
-
-std::optional<std::string> NameAfterFile(const std::filesystem::path& path) {
-  std::error_code ignored;
-  if (path == "-" || path.parent_path() == "/dev" ||
-      !std::filesystem::is_regular_file(path, ignored)) {
-    return std::nullopt;
-  }
-  const std::string name = (path.extension() == ".gz" ? path.stem() : path).stem();
-  const std::string folder =
-      std::filesystem::absolute(path).lexically_normal().parent_path().filename();
-  return Classify(name) == Heading::kMeasure && !folder.empty() ? folder : name;
 }
 
 }  // namespace silenced

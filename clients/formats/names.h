@@ -2,8 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
-#include <optional>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +12,8 @@ namespace silenced {
 inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 inline char ToLower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c; }
 inline bool IsLetter(char c) { return ToLower(c) >= 'a' && ToLower(c) <= 'z'; }
+
+bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words);
 
 // In lower case and without spaces or punctuation: "Gene ID" and "gene_id" give "geneid".
 std::string Simplified(std::string_view name);
@@ -45,11 +46,11 @@ std::string Stem(std::string_view name);
 // Throws, without a place, unless `name` is UTF-8 and passes CheckName.
 void CheckText(std::string_view name, std::string_view what);
 
-// Throws, with the gene's index, for a name that fails CheckText or that Excel made a date.
-void CheckGeneNames(std::span<const std::string> genes);
+// Throws, without a place, if there are more genes than `limit`.
+void CheckGeneCount(std::size_t genes, std::size_t limit);
 
-// The name of a file's one experiment: the file's, or its folder's if that is generic, as
-// "counts.tsv" is. A pipe gives none.
-std::optional<std::string> NameAfterFile(const std::filesystem::path& path);
+// Throws, with the gene's index, for a name that fails CheckText or that Excel made a date, a
+// number or an error.
+void CheckGeneNames(std::span<const std::string> genes);
 
 }  // namespace silenced

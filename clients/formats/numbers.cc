@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 
 #include "clients/formats/names.h"
@@ -66,6 +67,12 @@ bool IsText(std::string_view cell) { return !IsNumber(cell) && !IsMissing(cell);
 
 bool IsInteger(std::string_view cell) {
   return !cell.empty() && std::all_of(cell.begin(), cell.end(), IsDigit);
+}
+
+std::optional<std::size_t> ParseIndex(std::string_view cell) {
+  std::size_t index = 0;
+  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), index);
+  return error == std::errc() && end == cell.end() ? std::optional(index) : std::nullopt;
 }
 
 bool MayGroupThousands(std::string_view cell, char mark) {

@@ -1,6 +1,7 @@
 // Cells as numbers.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,6 +22,9 @@ bool IsText(std::string_view cell);
 
 // Whether it is only digits.
 bool IsInteger(std::string_view cell);
+
+// The whole number that is the whole cell, if it is only digits and fits.
+std::optional<std::size_t> ParseIndex(std::string_view cell);
 
 // Whether `mark` could be separating thousands in it: "1,234" but not "0,123" or "1,23".
 bool MayGroupThousands(std::string_view cell, char mark);

@@ -35,12 +35,18 @@ struct TableInfo {
   std::vector<std::string> notes;
   // The experiments' names, if `named`.
   std::vector<std::string> ids;
+  // For a format that is a table of rows and columns.
+  std::optional<Axis> genes_in;
+  // The names of the rows, columns or samples that are left out.
+  std::vector<std::string> dropped;
 };
 
 // The missing values and the sum of the others in a table as its file stores it.
 struct StoredTotals {
   std::size_t missing = 0;
   double sum = 0;
+  // Stored, but not handed over: a qPCR plate's controls, say.
+  std::size_t unused_experiments = 0;
 };
 
 // Any method throws Error, naming the file and the place, for content that it cannot read.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "clients/formats/xlsx.h"
 #include "core/data/error.h"
 
 namespace silenced {
@@ -70,7 +71,13 @@ std::string Place(std::string_view file, std::optional<std::size_t> line,
 }
 
 TextFile::TextFile(const std::filesystem::path& path)
-    : name_(DisplayName(path)), bytes_(ReadText(path)) {
+    : name_(DisplayName(path)), bytes_(ReadText(path)), is_sheet_(IsZip(bytes_.view())) {
+  if (is_sheet_) {
+    Sheet sheet = ReadSheet(bytes_.view(), name_);
+    name_ = std::move(sheet.place);
+    bytes_ = std::move(sheet.text);
+    notes_ = std::move(sheet.notes);
+  }
   std::string_view text = bytes_.view();
   while (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   // The end-of-file mark of DOS.
@@ -104,9 +111,25 @@ TextFile::TextFile(const std::filesystem::path& path)
   }
 }
 
+std::string TextFile::At(std::optional<std::size_t> line, std::optional<std::size_t> column) const {
+  if (!is_sheet_) return Place(name_, line, column);
+  if (line && column) return fmt::format("{}, cell {}{}", name_, ColumnLetters(*column), *line);
+  if (line) return fmt::format("{}, row {}", name_, *line);
+  return column ? fmt::format("{}, column {}", name_, ColumnLetters(*column)) : name_;
+}
+
+void TextFile::RefuseOpenEnd(std::string_view evidence) const {
+  const Line& last = lines_.back();
+  if (last.text.end() != bytes_.view().end()) return;
+  Fail(last, {},
+       fmt::format("the file stops within this line and {}, so it is cut short; copy it again, or "
+                   "end the line if it is whole",
+                   evidence));
+}
+
 void TextFile::Fail(const Line& line, std::optional<std::size_t> column,
                     std::string_view problem) const {
-  throw Error(fmt::format("{}: {}", Place(name_, line.number, column), problem));
+  throw Error(fmt::format("{}: {}", At(line.number, column), problem));
 }
 
 }  // namespace silenced

@@ -23,13 +23,18 @@ struct Line {
 std::string Place(std::string_view file, std::optional<std::size_t> line,
                   std::optional<std::size_t> column = {});
 
-// A text file as lines, whatever their endings. Refuses a file that has no content.
+// A text file as lines, whatever their endings, or a workbook's sheet as tab-separated lines.
+// Refuses a file that has no content.
 class TextFile {
  public:
   explicit TextFile(const std::filesystem::path& path);
 
   const std::string& name() const { return name_; }
-  std::size_t bytes() const { return bytes_.view().size(); }
+  bool is_sheet() const { return is_sheet_; }
+  // Sentences for the user about how the file is read.
+  const std::vector<std::string>& notes() const { return notes_; }
+  // The work of one pass over the text, as ParallelFor counts it.
+  std::size_t work() const { return bytes_.view().size() / 8; }
 
   // The lines that hold more than separators and are not comments. Never empty.
   std::span<const Line> lines() const { return lines_; }
@@ -38,6 +43,12 @@ class TextFile {
   // The number of the last line, blank or not.
   std::size_t last_line() const { return last_line_; }
 
+  // As Place, or for a sheet "counts.xlsx, sheet 'Liver', cell C7".
+  std::string At(std::optional<std::size_t> line, std::optional<std::size_t> column) const;
+
+  // Throws if the last line has no ending, which with the `evidence` shows that it is cut short.
+  void RefuseOpenEnd(std::string_view evidence) const;
+
   // Throws an Error that starts with the place.
   [[noreturn]] void Fail(const Line& line, std::optional<std::size_t> column,
                          std::string_view problem) const;
@@ -45,6 +56,8 @@ class TextFile {
  private:
   std::string name_;
   GrowingBytes bytes_;
+  bool is_sheet_ = false;
+  std::vector<std::string> notes_;
   std::vector<Line> lines_;
   std::vector<Line> comments_;
   std::size_t last_line_ = 0;

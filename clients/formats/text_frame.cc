@@ -7,6 +7,7 @@
 #include "clients/formats/cells.h"
 #include "clients/formats/names.h"
 #include "clients/formats/numbers.h"
+#include "core/data/parallel.h"
 #include "core/data/text.h"
 
 namespace silenced {
@@ -113,20 +114,8 @@ void NameColumns(const TextFile& file, TextFrame& frame, Width usual) {
   if (frame.short_header) frame.header.insert(frame.header.begin(), "");
 }
 
-void CheckRowLengths(const TextFile& file, const TextFrame& frame, Width usual) {
+[[noreturn]] void RefuseRaggedRow(const TextFile& file, const TextFrame& frame, const Line& line) {
   const std::size_t columns = frame.header.size();
-  // Where rows end in spare separators, a row that lacks a cell still has `columns` of them.
-  const std::size_t least_cells = std::max(columns, usual.cells);
-  std::size_t ragged = frame.rows.size();
-#pragma omp parallel for reduction(min : ragged) if (file.bytes() > kParallelBytes)
-  for (std::size_t row = 0; row < frame.rows.size(); ++row) {
-    const Width width = Measure(frame.rows[row].text, frame.separator);
-    if (width.filled > columns || (width.filled < columns && width.cells < least_cells)) {
-      ragged = std::min(ragged, row);
-    }
-  }
-  if (ragged == frame.rows.size()) return;
-  const Line& line = frame.rows[ragged];
   const Width width = Measure(line.text, frame.separator);
   const std::string first = CellCursor(line.text, frame.separator).NextText();
   const bool is_long = width.filled > columns;
@@ -138,6 +127,19 @@ void CheckRowLengths(const TextFile& file, const TextFrame& frame, Width usual) 
                   is_long ? "name every column, and remove extra cells and any separator "
                             "inside a name or number"
                           : "complete it, with NA for missing values, or remove it"));
+}
+
+void CheckRowLengths(const TextFile& file, const TextFrame& frame, Width usual) {
+  const std::size_t columns = frame.header.size();
+  // Where rows end in spare separators, a row that lacks a cell still has `columns` of them.
+  const std::size_t least_cells = std::max(columns, usual.cells);
+  ParallelFor(frame.rows.size(), file.work(), [&](std::size_t row) {
+    const Line& line = frame.rows[row];
+    const Width width = Measure(line.text, frame.separator);
+    if (width.filled > columns || (width.filled < columns && width.cells < least_cells)) {
+      RefuseRaggedRow(file, frame, line);
+    }
+  });
 }
 
 // A row whose name starts with '#' may be meant as data or as a comment.
@@ -174,6 +176,35 @@ TextFrame FindFrame(const TextFile& file) {
   CheckRowLengths(file, frame, usual);
   CheckComments(file, frame);
   return frame;
+}
+
+TextFrame FrameRows(const TextFile& file, char separator, std::optional<Line> header,
+                    std::span<const Line> rows) {
+  TextFrame frame{.separator = separator, .header_line = header, .rows = rows};
+  const Width usual = UsualWidth(rows, separator);
+  frame.header =
+      header ? SplitCells(header->text, separator) : std::vector<std::string>(usual.filled);
+  CheckRowLengths(file, frame, usual);
+  CheckComments(file, frame);
+  return frame;
+}
+
+void TextFrame::State(std::string_view name, std::size_t first_value) {
+  format = name;
+  names_experiments = header_line.has_value();
+  for (std::size_t c = first_value; c < header.size(); ++c) value_columns.push_back(c);
+}
+
+void TextFrame::StateMeasure(std::string_view name, std::size_t column) {
+  format = name;
+  names_experiments = false;
+  value_columns = {column};
+}
+
+void DoubtCompleteness(const TextFile& file, std::string_view evidence, TextFrame& frame) {
+  file.RefuseOpenEnd(evidence);
+  frame.notes.push_back(
+      fmt::format("warning: {}; it is cut short, unless rows were removed on purpose", evidence));
 }
 
 }  // namespace silenced

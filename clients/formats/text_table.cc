@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <limits>
 
@@ -11,8 +12,8 @@
 #include "clients/formats/layout.h"
 #include "clients/formats/numbers.h"
 #include "clients/formats/short_decimal.h"
-#include "clients/formats/text_frame.h"
 #include "core/data/error.h"
+#include "core/data/parallel.h"
 #include "core/data/text.h"
 
 namespace silenced {
@@ -43,17 +44,23 @@ constexpr std::size_t kTileRows = 16;
 
 class TextTable : public Reader {
  public:
-  TextTable(const std::filesystem::path& path, const ReadOptions& options)
-      : file_(path), frame_(FindFrame(file_)) {
+  TextTable(const std::filesystem::path& path, TextFile file, TextFrame frame,
+            const ReadOptions& options)
+      : file_(std::move(file)), frame_(std::move(frame)) {
     layout_ = FindLayout({.path = path,
                           .header = frame_.header,
-                          .has_header = frame_.header_line.has_value(),
+                          .has_header = frame_.header_line.has_value() && frame_.names_experiments,
                           .rows = frame_.rows.size(),
                           .column = [this](std::size_t column) { return Column(column); },
-                          .locate = [this](auto row, auto column) { return At(row, column); }},
+                          .locate = [this](auto row, auto column) { return At(row, column); },
+                          .name_column = frame_.name_column,
+                          .value_columns = frame_.value_columns},
                          options);
-    layout_.info.format = "text";
-    layout_.info.notes.insert(layout_.info.notes.begin(), frame_.notes.begin(), frame_.notes.end());
+    layout_.info.format = frame_.format;
+    if (frame_.format.empty()) layout_.info.format = file_.is_sheet() ? "xlsx" : "text";
+    std::vector<std::string>& notes = layout_.info.notes;
+    notes.insert(notes.begin(), frame_.notes.begin(), frame_.notes.end());
+    notes.insert(notes.begin(), file_.notes().begin(), file_.notes().end());
     SeekColumn(layout_.columns[0]);
     for (std::size_t i = 0; i < layout_.rows.size(); ++i) cursors_[i] = cursors_[layout_.rows[i]];
     cursors_.erase(cursors_.begin() + std::ssize(layout_.rows), cursors_.end());
@@ -67,13 +74,10 @@ class TextTable : public Reader {
     std::vector<Experiment> block(
         std::min(std::max<std::size_t>(max_values / genes, 1), info().experiments - next_));
     if (block.empty()) return block;
-    for (std::size_t i = 0; i < block.size(); ++i) {
+    ParallelFor(block.size(), file_.work(), [&](std::size_t i) {
       if (info().named) block[i].id = info().ids[next_ + i];
-      block[i].values.values.reserve(genes);
-    }
-    // Only allocating can throw; the page faults are what takes time.
-#pragma omp parallel for if (parallel())
-    for (Experiment& experiment : block) experiment.values.values.resize(genes);
+      block[i].values.values.resize(genes);
+    });
     const bool refused = genes_in_rows() ? ReadColumns(block) : ReadRows(block);
     if (refused) RefuseFirstBadCell(block);
     next_ += block.size();
@@ -91,13 +95,12 @@ class TextTable : public Reader {
 
  private:
   bool genes_in_rows() const { return layout_.genes_in == Axis::kRows; }
-  bool parallel() const { return file_.bytes() > kParallelBytes; }
 
   std::string At(std::optional<std::size_t> row, std::optional<std::size_t> column) const {
-    if (row) return Place(file_.name(), frame_.rows[*row].number, column);
-    if (!column || !frame_.header_line) return Place(file_.name(), {}, column);
-    return Place(file_.name(), frame_.header_line->number,
-                 frame_.short_header && *column > 0 ? *column - 1 : *column);
+    if (row) return file_.At(frame_.rows[*row].number, column);
+    if (!column || !frame_.header_line) return file_.At({}, column);
+    return file_.At(frame_.header_line->number,
+                    frame_.short_header && *column > 0 ? *column - 1 : *column);
   }
 
   // Moves a cursor on each of the frame's rows. Ascending columns cost one pass in all.
@@ -176,35 +179,34 @@ class TextTable : public Reader {
 
   // These two fill the block, and return whether a cell was refused.
   bool ReadRows(std::vector<Experiment>& block) const {
-    bool refused = false;
-#pragma omp parallel for schedule(guided) reduction(|| : refused) if (parallel())
-    for (std::size_t i = 0; i < block.size(); ++i) {
+    std::atomic<bool> refused = false;
+    ParallelFor(block.size(), file_.work(), [&](std::size_t i) {
       CellCursor cursor = cursors_[next_ + i];
-      std::vector<double>& values = block[i].values.values;
+      const std::span<double> values = block[i].values.values;
       for (std::size_t gene = 0; gene < values.size(); ++gene) {
         cursor.Skip(Gap(gene));
         values[gene] = ReadValue(cursor);
-        refused = refused || values[gene] == kRefused;
+        if (values[gene] == kRefused) refused = true;
       }
-    }
+    });
     return refused;
   }
 
   bool ReadColumns(std::vector<Experiment>& block) {
-    bool refused = false;
-#pragma omp parallel for schedule(guided) reduction(|| : refused) if (parallel())
-    for (std::size_t tile = 0; tile < cursors_.size(); tile += kTileRows) {
-      const std::size_t end = std::min(tile + kTileRows, cursors_.size());
+    std::atomic<bool> refused = false;
+    const std::size_t tiles = (cursors_.size() + kTileRows - 1) / kTileRows;
+    ParallelFor(tiles, file_.work(), [&](std::size_t tile) {
+      const std::size_t end = std::min((tile + 1) * kTileRows, cursors_.size());
       for (std::size_t i = 0; i < block.size(); ++i) {
-        std::vector<double>& values = block[i].values.values;
+        const std::span<double> values = block[i].values.values;
         const std::size_t gap = Gap(next_ + i);
-        for (std::size_t gene = tile; gene < end; ++gene) {
+        for (std::size_t gene = tile * kTileRows; gene < end; ++gene) {
           cursors_[gene].Skip(gap);
           values[gene] = ReadValue(cursors_[gene]);
-          refused = refused || values[gene] == kRefused;
+          if (values[gene] == kRefused) refused = true;
         }
       }
-    }
+    });
     return refused;
   }
 
@@ -246,9 +248,9 @@ class TextTable : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> OpenTextTable(const std::filesystem::path& path,
-                                      const ReadOptions& options) {
-  return std::make_unique<TextTable>(path, options);
+std::unique_ptr<Reader> OpenTextTable(const std::filesystem::path& path, TextFile file,
+                                      TextFrame frame, const ReadOptions& options) {
+  return std::make_unique<TextTable>(path, std::move(file), std::move(frame), options);
 }
 
 }  // namespace silenced

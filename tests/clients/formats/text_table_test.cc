@@ -78,7 +78,9 @@ TEST_F(TextTableTest, RefusesBadContentWithItsPlaceAndCause) {
       {"gene,a\ng1,1\n\"g2,3\n", "line 3, column 1: the gene name '\"g2' opens a quote"},
       {"gene,a\ng1,1\ncaf\xe9,3\n", "line 3, column 1: the gene name is not UTF-8"},
       {"\xff\xfeg", "is UTF-16 text; save it as UTF-8"},
-      {std::string_view("PK\3\4\0", 5), "is a binary file"},
+      {std::string_view("BAM\1\0", 5), "is a binary file"},
+      {std::string_view("PK\3\4\0", 5), "is a workbook or zip file that is cut short"},
+      {"\xd0\xcf\x11\xe0", "is an old Excel file"},
   };
   for (const auto& [table, message] : cases) {
     EXPECT_THAT(Read(table), HasSubstr(std::string(message))) << table;
