@@ -13,6 +13,7 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -28,7 +29,60 @@ constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 constexpr std::size_t kSlackBytes = 32;
 constexpr std::string_view kGzipMagic = "\x1f\x8b";
 
-class Source {
+void CheckFitsMemory(std::size_t bytes, const std::string& name) {
+  static const auto limit =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE));
+  if (bytes <= limit) return;
+  throw Error(ErrorCode::kTooLarge,
+              fmt::format("{} holds over {} of text, half of this machine's memory; split it", name,
+                          Bytes(limit)));
+}
+
+// Throws unless `chunk` is text, in a file that begins with `start`.
+void CheckIsText(std::string_view start, std::string_view chunk, const std::string& name) {
+  if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) {
+    throw Error(fmt::format("{} is UTF-16 text; save it as UTF-8 (in Excel, \"CSV UTF-8\")", name));
+  }
+  if (start.starts_with("\xd0\xcf\x11\xe0")) {
+    throw Error(fmt::format(
+        "{} is an old Excel file (xls) or has a password; save it as xlsx or CSV, without one",
+        name));
+  }
+  if (!IsZip(start) && chunk.find('\0') != std::string_view::npos) {
+    throw Error(fmt::format(
+        "{} is a binary file or not UTF-8 text; save it as TSV or CSV in UTF-8, plain or gzipped",
+        name));
+  }
+}
+
+// Keeps `count` newly written bytes, if they are text.
+void Accept(GrowingBytes& text, std::size_t count, const std::string& name) {
+  text.Commit(count);
+  const std::string_view all = text.view();
+  CheckIsText(all, all.substr(all.size() - count), name);
+  CheckFitsMemory(all.size(), name);
+}
+
+[[noreturn]] void RefuseShrunk(const std::string& name) {
+  throw Error(fmt::format("{} shrank while it was read; try again once it is complete", name));
+}
+
+// Reads what follows the first chunk on all threads, as clearing new pages is slow.
+void ReadRest(const ByteStream& stream, std::size_t size, const std::string& name,
+              GrowingBytes& text) {
+  char* const data = text.Reserve(size - kChunkBytes).data() - kChunkBytes;
+  ParallelFor(size / kHugePageBytes + 1, size / 16, [&](std::size_t page) {
+    const std::size_t start = std::max(page * kHugePageBytes, kChunkBytes);
+    const std::size_t length = std::min((page + 1) * kHugePageBytes, size) - start;
+    if (stream.ReadStored({data + start, length}, start) < length) RefuseShrunk(name);
+    CheckIsText(text.view(), {data + start, length}, name);
+  });
+  text.Commit(size - kChunkBytes);
+}
+
+}  // namespace
+
+class ByteStream::Source {
  public:
   explicit Source(const std::filesystem::path& path)
       : name_(DisplayName(path)),
@@ -46,11 +100,14 @@ class Source {
     return fstat(descriptor_, &status) == 0 ? static_cast<std::size_t>(status.st_size) : 0;
   }
 
-  // Fills `space`, unless the input ends first.
-  std::size_t Read(std::span<char> space) const {
+  // Fills `space`, unless the input ends first. A file can be read from any `offset`.
+  std::size_t Read(std::span<char> space, std::optional<std::size_t> offset = {}) const {
     std::size_t filled = 0;
     while (filled < space.size()) {
-      const ssize_t count = read(descriptor_, space.data() + filled, space.size() - filled);
+      const std::span<char> rest = space.subspan(filled);
+      const ssize_t count = offset ? pread(descriptor_, rest.data(), rest.size(),
+                                           static_cast<off_t>(*offset + filled))
+                                   : read(descriptor_, rest.data(), rest.size());
       if (count == 0) break;
       if (count > 0) {
         filled += static_cast<std::size_t>(count);
@@ -72,77 +129,79 @@ class Source {
   int descriptor_;
 };
 
-void CheckFitsMemory(std::size_t bytes, const std::string& name) {
-  static const auto limit =
-      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE));
-  if (bytes <= limit) return;
-  throw Error(ErrorCode::kTooLarge,
-              fmt::format("{} holds over {} of text, half of this machine's memory; split it", name,
-                          Bytes(limit)));
-}
-
-// Keeps `count` newly written bytes, if they are text.
-void Accept(GrowingBytes& text, std::size_t count, const std::string& name) {
-  text.Commit(count);
-  const std::string_view all = text.view();
-  if (all.starts_with("\xff\xfe") || all.starts_with("\xfe\xff")) {
-    throw Error(fmt::format("{} is UTF-16 text; save it as UTF-8 (in Excel, \"CSV UTF-8\")", name));
-  }
-  if (all.starts_with("\xd0\xcf\x11\xe0")) {
-    throw Error(fmt::format(
-        "{} is an old Excel file (xls) or has a password; save it as xlsx or CSV, without one",
-        name));
-  }
-  if (!IsZip(all) && all.find('\0', all.size() - count) != std::string_view::npos) {
-    throw Error(fmt::format(
-        "{} is a binary file or not UTF-8 text; save it as TSV or CSV in UTF-8, plain or gzipped",
-        name));
-  }
-  CheckFitsMemory(all.size(), name);
-}
-
-// The kernel takes longer to clear new pages than to fill them, so all threads share that work.
-void TouchPages(std::span<char> space) {
-  ParallelFor(space.size() / kHugePageBytes, space.size() / 16,
-              [&](std::size_t page) { space[page * kHugePageBytes] = 0; });
-}
-
 // Inflates each member of a gzip stream whose magic number has been read.
-void Inflate(const Source& source, GrowingBytes& text) {
-  std::vector<char> input(kChunkBytes / 4);
-  const auto state = std::make_unique<inflate_state>();
-  isal_inflate_init(state.get());
-  state->crc_flag = ISAL_GZIP;
-  const auto feed = [&](std::size_t kept) {
-    state->next_in = reinterpret_cast<std::uint8_t*>(input.data());
-    state->avail_in = kept + source.Read(std::span(input).subspan(kept));
-  };
-  feed(kGzipMagic.copy(input.data(), kGzipMagic.size()));
-  while (true) {
-    const bool starved = state->avail_in == 0;
-    state->next_out = reinterpret_cast<std::uint8_t*>(text.Reserve(kChunkBytes).data());
-    state->avail_out = kChunkBytes;
-    const int status = isal_inflate(state.get());
-    const std::size_t produced = kChunkBytes - state->avail_out;
-    const bool finished = state->block_state == ISAL_BLOCK_FINISH;
+class ByteStream::Inflater {
+ public:
+  explicit Inflater(const Source& source) : source_(source), input_(kChunkBytes / 4) {
+    isal_inflate_init(&state_);
+    state_.crc_flag = ISAL_GZIP;
+    Feed(kGzipMagic.copy(input_.data(), kGzipMagic.size()));
+  }
+
+  std::size_t Read(std::span<char> space) {
+    std::size_t filled = 0;
+    while (filled < space.size() && !ended_) {
+      filled += Step(space.subspan(filled, std::min(space.size() - filled, kChunkBytes)));
+    }
+    return filled;
+  }
+
+ private:
+  void Feed(std::size_t kept) {
+    state_.next_in = reinterpret_cast<std::uint8_t*>(input_.data());
+    state_.avail_in = kept + source_.Read(std::span(input_).subspan(kept));
+  }
+
+  std::size_t Step(std::span<char> space) {
+    const bool starved = state_.avail_in == 0;
+    state_.next_out = reinterpret_cast<std::uint8_t*>(space.data());
+    state_.avail_out = space.size();
+    const int status = isal_inflate(&state_);
+    const std::size_t produced = space.size() - state_.avail_out;
+    const bool finished = state_.block_state == ISAL_BLOCK_FINISH;
     if (status < 0 || (starved && produced == 0 && !finished)) {
       throw Error(fmt::format("{} is a gzip file that is {}; copy or compress it again",
-                              source.name(), status < 0 ? "damaged" : "cut short"));
+                              source_.name(), status < 0 ? "damaged" : "cut short"));
     }
-    Accept(text, produced, source.name());
     // Topped up early, so that a member's header is never split between two calls.
-    if (state->avail_in < input.size() / 4) {
-      std::memmove(input.data(), state->next_in, state->avail_in);
-      feed(state->avail_in);
+    if (state_.avail_in < input_.size() / 4) {
+      std::memmove(input_.data(), state_.next_in, state_.avail_in);
+      Feed(state_.avail_in);
     }
-    if (!finished) continue;
-    if (state->avail_in == 0) return;
-    isal_inflate_reset(state.get());
-    state->crc_flag = ISAL_GZIP;
+    if (finished) {
+      ended_ = state_.avail_in == 0;
+      isal_inflate_reset(&state_);
+      state_.crc_flag = ISAL_GZIP;
+    }
+    return produced;
   }
+
+  const Source& source_;
+  std::vector<char> input_;
+  inflate_state state_;
+  bool ended_ = false;
+};
+
+ByteStream::ByteStream(const std::filesystem::path& path)
+    : source_(std::make_unique<Source>(path)), ahead_(kGzipMagic.size(), '\0') {
+  ahead_.resize(source_->Read(ahead_));
+  if (ahead_ == kGzipMagic) inflater_ = std::make_unique<Inflater>(*source_);
 }
 
-}  // namespace
+ByteStream::~ByteStream() = default;
+
+std::size_t ByteStream::StoredSize() const { return source_->Size(); }
+
+std::size_t ByteStream::Read(std::span<char> space) {
+  if (inflater_) return inflater_->Read(space);
+  const std::size_t count = ahead_.copy(space.data(), space.size());
+  ahead_.erase(0, count);
+  return count + source_->Read(space.subspan(count));
+}
+
+std::size_t ByteStream::ReadStored(std::span<char> space, std::size_t offset) const {
+  return source_->Read(space, offset);
+}
 
 std::string DisplayName(const std::filesystem::path& path) {
   return path == "-" ? "standard input" : path.string();
@@ -177,25 +236,20 @@ std::span<char> GrowingBytes::Reserve(std::size_t bytes) {
 }
 
 GrowingBytes ReadText(const std::filesystem::path& path) {
-  const Source source(path);
+  ByteStream stream(path);
+  const std::string name = DisplayName(path);
+  const std::size_t size = stream.gzipped() ? 0 : stream.StoredSize();
+  CheckFitsMemory(size, name);
   GrowingBytes text;
-  const std::size_t size = source.Size();
-  CheckFitsMemory(size, source.name());
-  const std::span<char> start = text.Reserve(size + kChunkBytes).first(kGzipMagic.size());
-  std::size_t count = source.Read(start);
-  if (std::string_view(start.data(), count) == kGzipMagic) {
-    Inflate(source, text);
-    return text;
+  text.Reserve(size + kChunkBytes);
+  while (const std::size_t count = stream.Read(text.Reserve(kChunkBytes))) {
+    Accept(text, count, name);
+    if (path != "-" && text.view().size() == kChunkBytes && size > kChunkBytes) {
+      ReadRest(stream, size, name, text);
+      break;
+    }
   }
-  for (; count > 0; count = source.Read(text.Reserve(kChunkBytes))) {
-    Accept(text, count, source.name());
-    const bool first_chunk = text.view().size() == kGzipMagic.size() + kChunkBytes;
-    if (first_chunk && size > 2 * kChunkBytes) TouchPages(text.Reserve(size - text.view().size()));
-  }
-  if (text.view().size() < size && path != "-") {
-    throw Error(
-        fmt::format("{} shrank while it was read; try again once it is complete", source.name()));
-  }
+  if (text.view().size() < size && path != "-") RefuseShrunk(name);
   return text;
 }
 

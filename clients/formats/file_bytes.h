@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,32 @@ inline bool IsZip(std::string_view bytes) { return bytes.starts_with("PK\3\4"); 
 
 // What messages call a file: its path, or "standard input" for "-".
 std::string DisplayName(const std::filesystem::path& path);
+
+// A file, a pipe or "-" from start to end, decompressed if gzipped.
+class ByteStream {
+ public:
+  explicit ByteStream(const std::filesystem::path& path);
+  ~ByteStream();
+
+  bool gzipped() const { return inflater_ != nullptr; }
+
+  // The size on disk; zero for a pipe.
+  std::size_t StoredSize() const;
+
+  // Fills `space`, unless the input ends first.
+  std::size_t Read(std::span<char> space);
+  // The same for the bytes on disk at `offset`, from any thread. Not for a pipe.
+  std::size_t ReadStored(std::span<char> space, std::size_t offset) const;
+
+ private:
+  class Source;
+  class Inflater;
+
+  std::unique_ptr<Source> source_;
+  std::unique_ptr<Inflater> inflater_;
+  // What was read to recognise gzip and is not yet handed out.
+  std::string ahead_;
+};
 
 // Bytes that grow without being copied, on huge pages. The 32 bytes after the last can be read.
 class GrowingBytes {

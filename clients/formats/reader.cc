@@ -1,5 +1,6 @@
 #include "clients/formats/reader.h"
 
+#include "clients/formats/binary_formats.h"
 #include "clients/formats/qpcr.h"
 #include "clients/formats/text_table.h"
 #include "clients/formats/tool_tables.h"
@@ -20,6 +21,7 @@ TextFrame RecogniseFrame(const TextFile& file) {
 }  // namespace
 
 std::unique_ptr<Reader> OpenTable(const std::filesystem::path& path, const ReadOptions& options) {
+  if (auto reader = OpenBinaryTable(path, options)) return reader;
   TextFile file(path);
   if (auto reader = OpenQpcr(file, options)) return reader;
   TextFrame frame = RecogniseFrame(file);
