@@ -35,6 +35,10 @@ bool HoldsNoCounts(const TextFrame& frame, std::size_t column) {
 
 void RecogniseFeatureCounts(const TextFile& file, TextFrame& frame) {
   const std::vector<std::string>& header = frame.header;
+  if (header[0] == "Status" && frame.rows[0].text.starts_with("Assigned")) {
+    file.Fail(frame.rows[0], {},
+              "this is featureCounts' summary, which has no genes; use the file beside it");
+  }
   const auto same = [](const char* fixed, const std::string& heading) {
     return Simplified(heading) == fixed;
   };

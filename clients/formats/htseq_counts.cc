@@ -12,10 +12,15 @@ namespace {
 
 constexpr std::size_t kSummaryRows = 5;
 
-// Attributes are text too, so only the first cell and the counts can tell.
-bool HeadsCounts(const std::vector<std::string>& cells, std::size_t width) {
-  return cells.size() < width || HeadsNames(Classify(cells[0])) ||
-         (Stem(cells[0]).empty() && IsText(cells.back()));
+// Attributes are text too, and a count may be damaged, so one cell of text makes no header.
+bool StandsAboveCounts(const Line& line, char separator, std::size_t first_value,
+                       std::size_t width) {
+  const std::vector<std::string> cells = SplitCells(line.text, separator);
+  if (cells.size() < 2 || Measure(line.text, separator).cells < width) return true;
+  const auto values = std::span(cells).subspan(std::min(first_value, cells.size()));
+  return HeadsNames(Classify(cells[0])) ||
+         std::count_if(values.begin(), values.end(), IsText) > 1 ||
+         (Stem(cells[0]).empty() && Simplified(cells[0]).find("gene") != std::string::npos);
 }
 
 }  // namespace
@@ -33,11 +38,9 @@ std::optional<TextFrame> FrameHtseqCounts(const TextFile& file) {
   const std::size_t first_value =
       std::find_if(cells.begin() + 1, cells.end() - 1, IsNumber) - cells.begin();
 
-  // Passes over titles, which have a single cell, or are about to be judged as any table's are.
-  const bool plain = cells.size() == 2;
-  while (!plain && Measure(lines[0].text, separator).filled < 2) lines = lines.subspan(1);
-  const std::vector<std::string> top = SplitCells(lines[0].text, separator);
-  TextFrame frame = plain || HeadsCounts(top, cells.size())
+  // Passes over titles. Above two columns, a single cell may be R's header.
+  while (cells.size() > 2 && Measure(lines[0].text, separator).filled < 2) lines = lines.subspan(1);
+  TextFrame frame = StandsAboveCounts(lines[0], separator, first_value, cells.size())
                         ? FindFrame(file)
                         : FrameRows(file, separator, std::nullopt, lines);
   frame.State("htseq-count", first_value);

@@ -1,6 +1,7 @@
 #include "clients/formats/input.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <cstdint>
 #include <memory>
@@ -157,6 +158,9 @@ class InputReader {
 }  // namespace
 
 void ReadInput(const InputOptions& options, const std::function<void(Block&)>& consume) {
+  // Else each block's memory goes back to the kernel, to be faulted in again for the next.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   InputReader(options, consume).Read();
 }
 

@@ -176,13 +176,14 @@ class QpcrReader : public Reader {
       return column < cells.size() ? cells[column] : "";
     };
     const std::size_t width = Measure(line.text, columns_.separator).cells;
-    if (&line == &file.lines().back() && width < columns_.width &&
-        (columns_.well == kAbsent || IsWellName(cell(0)) || IsWellName(cell(columns_.well)))) {
+    // A footer has settings and their values instead.
+    const auto first = std::find_if(cells.begin(), cells.end(), [](auto& c) { return !c.empty(); });
+    const bool is_well = columns_.well == kAbsent || !cell(columns_.ct).empty() ||
+                         (first != cells.end() && IsWellName(*first)) ||
+                         (cells.size() > 2 && IsWellName(cell(columns_.well)));
+    if (!is_well) return;
+    if (&line == &file.lines().back() && width < columns_.width) {
       file.RefuseOpenEnd("the row has fewer cells than the header");
-    }
-    // A footer has settings and their values.
-    if (columns_.well != kAbsent && !IsWellName(cell(columns_.well)) && cell(columns_.ct).empty()) {
-      return;
     }
     const std::string well =
         columns_.well == kAbsent ? fmt::format("line {}", line.number) : cell(columns_.well);

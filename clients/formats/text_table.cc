@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
 #include <limits>
@@ -23,24 +24,67 @@ namespace {
 constexpr double kRefused = std::numeric_limits<double>::infinity();
 // Rows of genes are read this many abreast, so that each experiment gets whole cache lines.
 constexpr std::size_t kTileRows = 16;
+// A byte that UTF-8 never has.
+constexpr char kNoMark = '\xff';
 
-// A bare number is parsed in place, and its end is the cell's end: the text is passed over once.
-[[gnu::flatten, gnu::noinline]] double ReadAnyValue(CellCursor& cursor, char decimal_mark,
-                                                    bool bare) {
-  const std::string_view rest = cursor.rest();
+// Takes any first cell off `rest`. A bare number is parsed in place, and its end is the cell's end.
+[[gnu::flatten, gnu::noinline]] double TakeAnyValue(std::string_view& rest, char separator,
+                                                    char decimal_mark) {
+  CellCursor cursor(rest, separator);
+  rest = cursor.rest();
   double value = 0;
   const auto result =
       fast_float::from_chars_advanced(rest.data(), rest.data() + rest.size(), value,
                                       fast_float::parse_options(fast_float::general, decimal_mark));
-  if (bare && result.ec == std::errc() && std::isfinite(value) &&
-      cursor.TakeCell(static_cast<std::size_t>(result.ptr - rest.data()))) {
+  // Decimal commas between commas are quoted.
+  if (decimal_mark == separator || result.ec != std::errc() || !std::isfinite(value) ||
+      !cursor.TakeCell(static_cast<std::size_t>(result.ptr - rest.data()))) {
+    const std::string_view cell = cursor.Next();
+    const std::optional<double> number = ParseNumber(cell, decimal_mark);
+    value = number ? *number : IsMissing(cell) ? kMissing : kRefused;
+  }
+  rest = cursor.rest();
+  return value;
+}
+
+// Reads values off rows. It is small, so that the loops over cells keep it in registers.
+class ValueParser {
+ public:
+  ValueParser(char separator, char decimal_mark)
+      : separator_(separator),
+        decimal_mark_(decimal_mark),
+        short_mark_(decimal_mark == separator ? kNoMark : decimal_mark) {}
+
+  bool refused() const { return refused_; }
+
+  // Takes the cell at `at`, in a row that stops at `end`. A line's ending is neither a digit nor a
+  // separator, so a short decimal needs no look at `end`.
+  [[gnu::always_inline]] double Take(const char*& at, const char* end) {
+    double value = 0;
+    const std::size_t length = ParseShortDecimal(at, short_mark_, value);
+    if (length > 0 && at[length] == separator_) [[likely]] {
+      at += length + 1;
+      return value;
+    }
+    std::string_view rest(at, end);
+    value = TakeAnyValue(rest, separator_, decimal_mark_);
+    at = rest.data();
+    refused_ = refused_ || value == kRefused;
     return value;
   }
-  const std::string_view cell = cursor.Next();
-  if (const auto number = ParseNumber(cell, decimal_mark)) return *number;
-  if (IsMissing(cell)) return kMissing;
-  return kRefused;
-}
+
+  const char* Skip(const char* at, const char* end, std::size_t cells) const {
+    CellCursor cursor({at, end}, separator_);
+    cursor.Skip(cells);
+    return cursor.rest().data();
+  }
+
+ private:
+  char separator_;
+  char decimal_mark_;
+  char short_mark_;
+  bool refused_ = false;
+};
 
 class TextTable : public Reader {
  public:
@@ -130,16 +174,16 @@ class TextTable : public Reader {
   }
 
   // The first number that can be read in only one way settles the mark. Without one it is the
-  // point, so that "1,234" is refused; and where semicolons suggest a locale with decimal commas,
-  // so is "1.234" among whole numbers.
+  // point, so that "1,234" is refused; and where semicolons or the numbers suggest a locale with
+  // decimal commas, so is "1.234" among whole numbers.
   void FindDecimalMark() {
-    const bool semicolons = frame_.separator == ';';
+    const bool points_may_group = frame_.separator == ';' || ResemblesGroupedCounts();
     const char sign_of_commas = frame_.separator == ',' ? '"' : ',';
     std::optional<std::pair<std::size_t, std::size_t>> doubtful;
     for (std::size_t row = 0; row < cursors_.size(); ++row) {
       CellCursor cursor = cursors_[row];
       const auto holds = [&](char c) { return cursor.rest().find(c) != std::string_view::npos; };
-      if (!holds(sign_of_commas) && !(semicolons && holds('.'))) continue;
+      if (!holds(sign_of_commas) && !(points_may_group && holds('.'))) continue;
       for (std::size_t column = 0; column < layout_.columns.size(); ++column) {
         cursor.Skip(Gap(column));
         const std::string_view cell = cursor.Next();
@@ -149,14 +193,35 @@ class TextTable : public Reader {
           decimal_mark_ = cell[at];
           return;
         }
-        if (semicolons && cell[at] == '.' && !doubtful) doubtful = {row, column};
+        if (points_may_group && cell[at] == '.' && !doubtful) doubtful = {row, column};
       }
     }
     if (doubtful && HasInteger()) {
       RefuseCell(doubtful->first, doubtful->second,
                  "is ambiguous, as its point may separate thousands or decimals; save the table "
-                 "with tabs and no thousands separators");
+                 "with no thousands separators, or with a point in every number");
     }
+  }
+
+  // Whether some rows have only numbers like "1.234" and "56", and both kinds.
+  bool ResemblesGroupedCounts() const {
+    bool grouped = false;
+    bool small = false;
+    for (std::size_t row = 0; row < cursors_.size(); row += cursors_.size() / 32 + 1) {
+      CellCursor cursor = cursors_[row];
+      for (std::size_t column = 0; column < layout_.columns.size(); ++column) {
+        cursor.Skip(Gap(column));
+        const std::string_view cell = cursor.Next();
+        if (IsInteger(cell) && cell.size() <= 3) {
+          small = small || cell != "0";
+        } else if (MayGroupThousands(cell, '.')) {
+          grouped = true;
+        } else if (IsNumber(cell)) {
+          return false;
+        }
+      }
+    }
+    return grouped && small;
   }
 
   bool HasInteger() const {
@@ -168,46 +233,63 @@ class TextTable : public Reader {
     return false;
   }
 
-  [[gnu::always_inline]] double ReadValue(CellCursor& cursor) const {
-    // Decimal commas between commas are quoted.
-    const bool bare = decimal_mark_ != frame_.separator;
-    double value = 0;
-    const std::size_t length = ParseShortDecimal(cursor.rest().data(), decimal_mark_, value);
-    if (bare && length > 0 && cursor.TakeCell(length)) return value;
-    return ReadAnyValue(cursor, decimal_mark_, bare);
-  }
-
   // These two fill the block, and return whether a cell was refused.
   bool ReadRows(std::vector<Experiment>& block) const {
     std::atomic<bool> refused = false;
+    const bool gaps = layout_.columns.back() - layout_.columns.front() >= layout_.columns.size();
     ParallelFor(block.size(), file_.work(), [&](std::size_t i) {
-      CellCursor cursor = cursors_[next_ + i];
+      ValueParser parser(frame_.separator, decimal_mark_);
+      const std::string_view row = cursors_[next_ + i].rest();
+      const char* at = row.data();
       const std::span<double> values = block[i].values.values;
       for (std::size_t gene = 0; gene < values.size(); ++gene) {
-        cursor.Skip(Gap(gene));
-        values[gene] = ReadValue(cursor);
-        if (values[gene] == kRefused) refused = true;
+        if (gaps && Gap(gene) > 0) at = parser.Skip(at, row.end(), Gap(gene));
+        values[gene] = parser.Take(at, row.end());
       }
+      if (parser.refused()) refused = true;
     });
     return refused;
   }
 
   bool ReadColumns(std::vector<Experiment>& block) {
     std::atomic<bool> refused = false;
+    starts_.clear();
+    for (const CellCursor& cursor : cursors_) starts_.push_back(cursor.rest().data());
     const std::size_t tiles = (cursors_.size() + kTileRows - 1) / kTileRows;
     ParallelFor(tiles, file_.work(), [&](std::size_t tile) {
-      const std::size_t end = std::min((tile + 1) * kTileRows, cursors_.size());
-      for (std::size_t i = 0; i < block.size(); ++i) {
-        const std::span<double> values = block[i].values.values;
-        const std::size_t gap = Gap(next_ + i);
-        for (std::size_t gene = tile * kTileRows; gene < end; ++gene) {
-          cursors_[gene].Skip(gap);
-          values[gene] = ReadValue(cursors_[gene]);
-          if (values[gene] == kRefused) refused = true;
-        }
-      }
+      if (ReadTile(tile * kTileRows, block)) refused = true;
     });
     return refused;
+  }
+
+  bool ReadTile(std::size_t first, std::span<Experiment> block) {
+    ValueParser parser(frame_.separator, decimal_mark_);
+    const std::size_t rows = std::min(kTileRows, cursors_.size() - first);
+    std::array<const char*, kTileRows> at{};
+    std::array<const char*, kTileRows> ends{};
+    std::array<std::ptrdiff_t, kTileRows> to_next_tile{};
+    for (std::size_t row = 0; row < rows; ++row) {
+      at[row] = cursors_[first + row].rest().begin();
+      ends[row] = cursors_[first + row].rest().end();
+      to_next_tile[row] = starts_[std::min(first + row + kTileRows, starts_.size() - 1)] - at[row];
+    }
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      double* values = block[i].values.values.data() + first;
+      if (const std::size_t gap = Gap(next_ + i); gap > 0) {
+        for (std::size_t row = 0; row < rows; ++row) at[row] = parser.Skip(at[row], ends[row], gap);
+      }
+      // No hardware prefetcher follows so many short runs, so each tile fetches for the next.
+      __builtin_prefetch(values + kTileRows, 1);
+      __builtin_prefetch(values + kTileRows * 3 / 2, 1);
+      for (std::size_t row = 0; row < rows; ++row) {
+        __builtin_prefetch(at[row] + to_next_tile[row]);
+        values[row] = parser.Take(at[row], ends[row]);
+      }
+    }
+    for (std::size_t row = 0; row < rows; ++row) {
+      cursors_[first + row] = CellCursor({at[row], ends[row]}, frame_.separator);
+    }
+    return parser.refused();
   }
 
   std::string_view Cell(std::size_t row, std::size_t column) const {
@@ -242,6 +324,8 @@ class TextTable : public Reader {
   char decimal_mark_ = '.';
   // Once the layout is known: for each of its rows, at the first value that is not yet read.
   std::vector<CellCursor> cursors_;
+  // Where the cursors stood before this block, which other threads may read while they move.
+  std::vector<const char*> starts_;
   std::size_t sought_ = 0;
   std::size_t next_ = 0;
 };

@@ -168,6 +168,10 @@ class SheetCells {
 
   // Every row gets as many cells as the widest.
   Sheet ToSheet() const {
+    if (!merged_rows_.empty()) {
+      throw Error(fmt::format("{}: the cells {} are merged; unmerge them and fill in each", place_,
+                              Quoted(merged_rows_)));
+    }
     zip_.Spend(rows_.size() * width_);
     Sheet sheet{place_};
     std::size_t line = 0;
@@ -210,9 +214,23 @@ class SheetCells {
     } else if (element.name == "row") {
       row_ = ParseIndex(element.Attribute("r")).value_or(row_ + 1);
       column_ = 0;
+    } else if (element.name == "mergeCell") {
+      NoticeMerge(element.Attribute("ref"));
     } else {
       cell_.formula = cell_.formula || element.name == "f";
       rich_.Open(element.name);
+    }
+  }
+
+  // Only the first of merged cells has the value, so a label merged down a column would be lost
+  // for the other rows. A title is merged across columns.
+  void NoticeMerge(std::string_view range) {
+    const auto letters = [](std::string_view cell) {
+      return cell.substr(0, cell.find_first_of("0123456789"));
+    };
+    const std::size_t colon = range.find(':');
+    if (colon != std::string_view::npos && letters(range) == letters(range.substr(colon + 1))) {
+      merged_rows_ = range;
     }
   }
 
@@ -287,6 +305,7 @@ class SheetCells {
   RichText rich_;
   std::string text_;
   std::vector<Row> rows_;
+  std::string merged_rows_;
   std::size_t width_ = 0;
   std::size_t filled_ = 0;
   std::size_t numbers_ = 0;

@@ -72,6 +72,8 @@ TEST_F(TextTableTest, RefusesBadContentWithItsPlaceAndCause) {
       {"gene,a\ng1,1e999\n", "is infinite or too large"},
       {"gene\ta\ng1\t1,234\ng2\t56\n", "'1,234' for gene 'g1' in 'a' is ambiguous"},
       {"gene;a\ng1;1.234\ng2;56\n", "'1.234' for gene 'g1' in 'a' is ambiguous"},
+      {"gene\ta\ng1\t1.234\ng2\t56\n", "'1.234' for gene 'g1' in 'a' is ambiguous"},
+      {"gene,a\n2.31E+19,1\n", "line 2, column 1: the gene name '2.31E+19' is a spreadsheet's"},
       {"gene;a\ng1;1.234\ng2;5,6\n", "'1.234' for gene 'g1' in 'a' has a thousands separator"},
       {"gene,a\ng1,\"1,234.5\"\n", "has a thousands separator"},
       {"gene,a\ng1,1\n#2,3\n", "line 3: '#2' starts a comment"},
