@@ -64,6 +64,39 @@ Argument ProjectArgument(std::string& project) {
           .required = true};
 }
 
+Argument IdArguments(std::vector<std::string>& ids, bool required) {
+  return {.name = "ID",
+          .help = "The experiments' IDs",
+          .take = [&](const std::string& id) { ids.push_back(id); },
+          .required = required,
+          .many = true};
+}
+
+Argument FormatOption(EdgeFormat& format) {
+  format = EdgeFormat::kTsv;
+  return {"--format", "F", fmt::format("{} (default tsv)", kEdgeFormatNames),
+          [&](const std::string& name) {
+            const std::optional<EdgeFormat> parsed = ParseEdgeFormat(name);
+            if (!parsed) throw Error(fmt::format("{} is not {}", Quoted(name), kEdgeFormatNames));
+            format = *parsed;
+          }};
+}
+
+Argument FilesArgument(std::vector<std::filesystem::path>& files) {
+  return {.name = "FILE",
+          .help = "Tables, tools' outputs or 10x folders; - is standard input",
+          .take = [&files](const std::string& path) { files.emplace_back(path); },
+          .required = true,
+          .many = true};
+}
+
+Argument GenesInOption(std::optional<Axis>& axis) {
+  return {"--genes-in", "rows|columns", "Where the genes are, if the table does not show it",
+          [&axis](const std::string& text) {
+            axis = Choose(text, "rows", "columns") ? Axis::kRows : Axis::kColumns;
+          }};
+}
+
 Argument WaitFlag(bool& wait) {
   return Flag("--wait", "Return only once the network reflects the change", wait);
 }
@@ -103,24 +136,26 @@ std::vector<std::string> NetworkArguments::ReadRegulators() const {
   return regulator_file ? ReadGeneList(*regulator_file) : std::vector<std::string>();
 }
 
+void PublishingArguments::Declare(Usage& usage) {
+  usage.arguments.push_back(
+      {"--top", "K", "How many edges to publish (at first 1000)", [this](const std::string& text) {
+         top = ParseCount(text, std::numeric_limits<std::uint32_t>::max());
+       }});
+  usage.arguments.push_back({"--tolerance", "SHARE",
+                             "How far a published value may lag the exact one (at first 0.05)",
+                             [this](const std::string& text) { tolerance = ParseNumber(text); }});
+}
+
 void InputArguments::Declare(Usage& usage) {
   options.note = NoteOnce;
-  const auto take_axis = [this](const std::string& text) {
-    options.read.genes_in = Choose(text, "rows", "columns") ? Axis::kRows : Axis::kColumns;
-  };
   const auto take_batch = [this](const std::string& name) {
     CheckName(name, "batch name");
     options.batch = name;
   };
   usage.arguments.insert(
       usage.arguments.end(),
-      {{.name = "FILE",
-        .help = "TSV or CSV tables, plain or gzipped; - is standard input",
-        .take = [this](const std::string& path) { options.files.emplace_back(path); },
-        .required = true,
-        .many = true},
-       {"--genes-in", "rows|columns", "Where the genes are, if the table does not show it",
-        take_axis},
+      {FilesArgument(options.files),
+       GenesInOption(options.read.genes_in),
        {"--samples", "FILE", "A sample sheet: id, batch, perturbed genes and tags",
         [this](const std::string& path) { options.sample_sheet = path; }},
        {"--batch", "NAME", "The batch of experiments that the sheet gives none", take_batch},

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clients/cli/command_line.h"
+#include "clients/formats/edge_writer.h"
 #include "clients/formats/input.h"
 #include "core/data/transform.h"
 
@@ -19,7 +20,11 @@ double ParseNumber(const std::string& text);                            // finit
 
 Argument Flag(std::string name, std::string help, bool& given);
 Argument ProjectArgument(std::string& project);
+Argument IdArguments(std::vector<std::string>& ids, bool required);
+Argument FilesArgument(std::vector<std::filesystem::path>& files);
+Argument GenesInOption(std::optional<Axis>& axis);
 Argument WaitFlag(bool& wait);
+Argument FormatOption(EdgeFormat& format);
 
 inline constexpr std::uint64_t kDefaultTop = 1000;
 
@@ -35,6 +40,19 @@ struct NetworkArguments {
   void Declare(Usage& usage);
   // Empty without a file: every gene is a regulator.
   std::vector<std::string> ReadRegulators() const;
+};
+
+// What subscribers are sent.
+struct PublishingArguments {
+  std::optional<std::uint32_t> top;
+  std::optional<double> tolerance;
+
+  void Declare(Usage& usage);
+  template <typename Message>
+  void CopyTo(Message& message) const {
+    if (top) message.set_top(*top);
+    if (tolerance) message.set_tolerance(*tolerance);
+  }
 };
 
 // The tables to read, and how.

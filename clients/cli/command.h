@@ -21,12 +21,19 @@ class Command {
 
 std::unique_ptr<Command> MakeCreate();
 std::unique_ptr<Command> MakeSend();
+std::unique_ptr<Command> MakeFeed();
 std::unique_ptr<Command> MakeRetract();
+std::unique_ptr<Command> MakeRelease();
+std::unique_ptr<Command> MakeRelabel();
+std::unique_ptr<Command> MakeConfigure();
+std::unique_ptr<Command> MakeExperiments();
+std::unique_ptr<Command> MakeExport();
 std::unique_ptr<Command> MakeEdges();
 std::unique_ptr<Command> MakeWatch();
 std::unique_ptr<Command> MakeStatus();
 std::unique_ptr<Command> MakeList();
 std::unique_ptr<Command> MakeDelete();
 std::unique_ptr<Command> MakeInfer();
+std::unique_ptr<Command> MakeInspect();
 
 }  // namespace silenced

@@ -32,7 +32,7 @@ void Declare(CLI::App& app, const Argument& argument) {
   };
   CLI::Option* option = app.add_option(argument.name, take, argument.help);
   option->type_name(argument.value)->required(argument.required);
-  if (argument.many) option->expected(1, -1)->allow_extra_args();
+  if (argument.many) option->expected(1, -1)->allow_extra_args(argument.value.empty());
 }
 
 }  // namespace
@@ -48,6 +48,13 @@ ParsedCommandLine ParseCommandLine(const Usage& program, std::span<const Usage> 
   for (const Usage& command : commands) {
     CLI::App& subcommand = *app.add_subcommand(command.name, command.summary);
     subcommand.footer(command.details);
+    subcommand.callback([&] {
+      try {
+        if (command.check) command.check();
+      } catch (const Error& error) {
+        throw CLI::ValidationError(error.what());
+      }
+    });
     for (const Argument& argument : command.arguments) Declare(subcommand, argument);
     for (const Argument& argument : program.arguments) Declare(subcommand, argument);
   }

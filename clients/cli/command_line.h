@@ -18,7 +18,7 @@ struct Argument {
   // Receives each value, or for a flag an empty string. An Error from it is wrong usage.
   std::function<void(const std::string&)> take;
   bool required = false;
-  // Whether a positional argument takes several values.
+  // Whether a positional argument takes several values, or an option may be repeated.
   bool many = false;
 };
 
@@ -28,6 +28,8 @@ struct Usage {
   std::vector<Argument> arguments;
   // Ends the help: what else to know, and examples.
   std::string details;
+  // Runs after all arguments are taken. An Error from it is wrong usage.
+  std::function<void()> check;
 };
 
 struct ParsedCommandLine {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 #include <set>
 #include <utility>
 
@@ -36,6 +37,11 @@ void Print(std::string_view text) {
                 fmt::format("cannot write to standard output ({}), so the output is incomplete",
                             std::strerror(errno)));
   }
+}
+
+void WriteFile(const std::filesystem::path& path, std::string_view text) {
+  if (std::ofstream(path) << text << std::flush) return;
+  throw Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
 }
 
 void Note(const std::string& sentence) {

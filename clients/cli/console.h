@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,9 @@ namespace silenced {
 
 // Writes at once, with no buffer. Throws if standard output does not take it all.
 void Print(std::string_view text);
+
+// Creates or overwrites a file. Throws if it cannot.
+void WriteFile(const std::filesystem::path& path, std::string_view text);
 
 // One line for the user.
 void Note(const std::string& sentence);

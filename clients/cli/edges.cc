@@ -1,11 +1,8 @@
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "clients/cli/arguments.h"
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
-#include "clients/cli/edge_table.h"
 #include "clients/cli/project_state.h"
 #include "clients/cpp/client.h"
 #include "proto/wire/convert.h"
@@ -18,7 +15,7 @@ class EdgesCommand : public Command {
   Usage Describe() override {
     return {"edges",
             "Print a project's best edges",
-            {ProjectArgument(project_), TopOption(top_)},
+            {ProjectArgument(project_), TopOption(top_), FormatOption(format_)},
             R"(The output is TSV, best first: regulator, target, score (which ranks the edges)
 and weight (the target's direct response, in standard deviations, signed).
 Values are exact.
@@ -30,18 +27,19 @@ Example:
   void Run(const ClientOptions& daemon) override {
     Client client(daemon);
     Progress progress("fetching edges");
-    bool first = true;
+    std::optional<EdgeWriter> writer;
     double printed = 0;
     client.Edges(project_, top_, [&](const v1::EdgePage& page) {
-      if (std::exchange(first, false)) {
+      if (!writer) {
         ExplainState(client, page);
-        Print(kEdgeHeader);
+        writer.emplace(format_, Print);
       }
       const v1::EdgeList& list = page.edges();
-      PrintEdges(FromWire(list), std::vector(list.genes().begin(), list.genes().end()));
+      writer->Write(FromWire(list), std::vector(list.genes().begin(), list.genes().end()));
       printed += list.regulators_size();
       if (page.total() > 0) progress.Update(printed / static_cast<double>(page.total()));
     });
+    if (writer) writer->Finish();
   }
 
  private:
@@ -60,6 +58,7 @@ Example:
 
   std::string project_;
   std::optional<std::uint64_t> top_;
+  EdgeFormat format_{};
 };
 
 }  // namespace

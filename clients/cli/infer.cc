@@ -3,7 +3,6 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
-#include "clients/cli/edge_table.h"
 #include "core/data/dataset.h"
 #include "core/data/text.h"
 #include "core/methods/live.h"
@@ -26,6 +25,7 @@ Example:
     input_.Declare(usage);
     network_.Declare(usage);
     usage.arguments.push_back(TopOption(top_));
+    usage.arguments.push_back(FormatOption(format_));
     usage.arguments.push_back(
         {"--threads", "N", "How many threads to use (default: one for each core)",
          [this](const std::string& text) { threads_ = static_cast<int>(ParseCount(text, 1024)); }});
@@ -48,8 +48,9 @@ Example:
                             .progress = [&](double share) { progress.Update(share); }});
     for (const std::string& note : result.notes) Note(note);
     const std::vector<std::string>& genes = dataset.study().panel->genes();
-    Print(kEdgeHeader);
-    PrintEdges(result.edges, genes);
+    EdgeWriter writer(format_, Print);
+    writer.Write(result.edges, genes);
+    writer.Finish();
     Note(fmt::format("{} from {} of {}", Count(result.edges.size(), "edge"),
                      Count(dataset.entries().size(), "experiment"), Count(genes.size(), "gene")));
   }
@@ -74,6 +75,7 @@ Example:
   InputArguments input_;
   NetworkArguments network_;
   std::optional<std::uint64_t> top_;
+  EdgeFormat format_{};
   int threads_ = 0;
 };
 

@@ -80,6 +80,47 @@ std::string ProjectListJson(const v1::ProjectList& list) {
   return Line({{"projects", projects}});
 }
 
+std::string ExperimentLinesJson(const v1::ExperimentPage& page) {
+  std::string lines;
+  for (const v1::StoredExperiment& one : page.experiments()) {
+    const Labels labels = FromWire(one.labels());
+    Json object = {{"id", one.id()},
+                   {"batch", labels.batch},
+                   {"verdict", VerdictName(one.verdict())},
+                   {"spread", one.spread()},
+                   {"sent", UtcTime(one.unix_milliseconds())},
+                   {"sender", one.sender()},
+                   {"tags", labels.tags}};
+    for (const PerturbationKind& kind : kPerturbationKinds) object[kind.name] = labels.*kind.genes;
+    lines += Line(object);
+  }
+  return lines;
+}
+
+std::string InspectionJson(const Inspection& inspection) {
+  const TableInfo& table = inspection.table;
+  Json object;
+  object["file"] = inspection.file;
+  object["format"] = table.format;
+  Json& genes_in = object["genes_in"];
+  if (table.genes_in) genes_in = *table.genes_in == Axis::kRows ? "rows" : "columns";
+  object["genes"] = table.genes.size();
+  object["experiments"] = inspection.experiments();
+  object["usable_experiments"] = table.experiments;
+  object["missing"] = inspection.stored.missing;
+  object["sum"] = inspection.stored.sum;
+  object["first_gene"] = table.genes.front();
+  object["first_experiment"] = table.named ? Json(table.ids.front()) : Json();
+  object["dropped"] = table.dropped;
+  object["transform"] = Name(inspection.transform);
+  object["repeated_genes"] = inspection.repeated_genes;
+  object["suspicious"] = inspection.suspicious;
+  object["refusal"] = inspection.refusal.empty() ? Json() : Json(inspection.refusal);
+  object["notes"] = table.notes;
+  // Paths and skipped titles need not be UTF-8.
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 std::string SnapshotJson(const Mirror& mirror) {
   Json object = EventObject("snapshot", mirror);
   object["edges"] = EdgeArray(mirror.Edges(), mirror);

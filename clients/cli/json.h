@@ -4,12 +4,18 @@
 #include <string>
 
 #include "clients/cpp/mirror.h"
+#include "clients/formats/inspection.h"
 #include "silenced/v1/silenced.pb.h"
 
 namespace silenced {
 
 std::string StatusJson(const v1::Status& status);
 std::string ProjectListJson(const v1::ProjectList& list);
+
+std::string InspectionJson(const Inspection& inspection);
+
+// One line for each experiment.
+std::string ExperimentLinesJson(const v1::ExperimentPage& page);
 
 // All of the mirror's edges, and its last changes.
 std::string SnapshotJson(const Mirror& mirror);

@@ -1,6 +1,9 @@
 #include "clients/cli/project_state.h"
 
+#include <fmt/chrono.h>
 #include <fmt/core.h>
+
+#include <algorithm>
 
 #include "clients/cli/console.h"
 #include "clients/cli/json.h"
@@ -15,6 +18,15 @@ std::string_view StateName(v1::State state) {
 }
 
 std::string_view RouteName(const v1::Refresh& refresh) { return refresh.warm() ? "warm" : "cold"; }
+
+std::string_view VerdictName(v1::StoredExperiment::Verdict verdict) {
+  if (verdict == v1::StoredExperiment::USED) return "used";
+  return verdict == v1::StoredExperiment::RELEASED ? "released" : "quarantined";
+}
+
+std::string UtcTime(std::int64_t unix_milliseconds) {
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time_t{unix_milliseconds / 1000}));
+}
 
 void NoteWarmUp(const std::string& project, std::uint32_t experiments_needed) {
   if (experiments_needed == 0) return;
@@ -35,6 +47,16 @@ void FinishChange(Client& client, const std::string& project,
   if (!wait) return;
   const Progress progress("waiting for the refresh");
   CheckNotFailed(client.Wait(project, acknowledgement.sequence()));
+}
+
+void FinishEdit(Client& client, const std::string& project, std::string_view done,
+                const v1::Acknowledgement& acknowledgement, bool wait) {
+  const auto& outcomes = acknowledgement.outcomes();
+  const std::size_t repeats = std::count(outcomes.begin(), outcomes.end(), v1::OUTCOME_DUPLICATE);
+  Note(fmt::format("{}: {} {}{}", project, done, Count(outcomes.size() - repeats, "experiment"),
+                   repeats > 0 ? "; " + Count(repeats, "was", "were") + " already" : ""));
+  for (const std::string& note : acknowledgement.notes()) Note(note);
+  FinishChange(client, project, acknowledgement, wait);
 }
 
 void PrintProjects(Client& client, bool json) {

@@ -13,6 +13,10 @@ namespace silenced {
 std::string_view StateName(v1::State state);
 // "warm" or "cold".
 std::string_view RouteName(const v1::Refresh& refresh);
+// "used", "quarantined" or "released".
+std::string_view VerdictName(v1::StoredExperiment::Verdict verdict);
+// "2027-01-31T14:05:09Z".
+std::string UtcTime(std::int64_t unix_milliseconds);
 
 // Says how many more experiments the project needs, if any.
 void NoteWarmUp(const std::string& project, std::uint32_t experiments_needed);
@@ -23,6 +27,10 @@ void CheckNotFailed(const v1::Status& status);
 // Tells the user what follows from an acknowledged change and, with `wait`, waits for its refresh.
 void FinishChange(Client& client, const std::string& project,
                   const v1::Acknowledgement& acknowledgement, bool wait);
+
+// The same for an edit of stored experiments, after saying how many were `done`, as in "released".
+void FinishEdit(Client& client, const std::string& project, std::string_view done,
+                const v1::Acknowledgement& acknowledgement, bool wait);
 
 // Prints every project, as a table or as JSON.
 void PrintProjects(Client& client, bool json);

@@ -1,13 +1,7 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "clients/cli/arguments.h"
 #include "clients/cli/command.h"
-#include "clients/cli/console.h"
 #include "clients/cli/project_state.h"
-#include "clients/cpp/client.h"
-#include "core/data/text.h"
+#include "core/data/error.h"
 
 namespace silenced {
 namespace {
@@ -18,31 +12,30 @@ class RetractCommand : public Command {
     return {"retract",
             "Take experiments out of a project's network",
             {ProjectArgument(project_),
-             {.name = "ID",
-              .help = "The experiments' IDs",
-              .take = [this](const std::string& id) { ids_.push_back(id); },
-              .required = true,
-              .many = true},
+             IdArguments(ids_, false),
+             {"--batch", "NAME", "In place of IDs: every experiment of this batch",
+              [this](const std::string& name) { batch_ = name; }},
              WaitFlag(wait_)},
             R"(If an ID is unknown, nothing is retracted. 'silence send --replace' restores an
 experiment.
 
-Example:
-  silence retract liver mouse12 mouse17 --wait)"};
+Examples:
+  silence retract liver mouse12 mouse17 --wait
+  silence retract liver --batch run7)",
+            [this] {
+              if (ids_.empty() != batch_.has_value()) throw Error("give either IDs or --batch");
+            }};
   }
 
   void Run(const ClientOptions& daemon) override {
     Client client(daemon);
-    const v1::Acknowledgement answer = client.Retract(project_, ids_);
-    const std::size_t repeats =
-        std::count(answer.outcomes().begin(), answer.outcomes().end(), v1::OUTCOME_DUPLICATE);
-    Note(fmt::format("{}: retracted {}{}", project_, Count(ids_.size() - repeats, "experiment"),
-                     repeats > 0 ? "; " + Count(repeats, "was", "were") + " already" : ""));
-    for (const std::string& note : answer.notes()) Note(note);
-    FinishChange(client, project_, answer, wait_);
+    FinishEdit(client, project_, "retracted",
+               batch_ ? client.RetractBatch(project_, *batch_) : client.Retract(project_, ids_),
+               wait_);
   }
 
  private:
+  std::optional<std::string> batch_;
   std::string project_;
   std::vector<std::string> ids_;
   bool wait_ = false;

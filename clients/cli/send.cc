@@ -5,6 +5,7 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
+#include "clients/cli/dry_run.h"
 #include "clients/cli/project_state.h"
 #include "clients/cli/send_report.h"
 #include "clients/cpp/client.h"
@@ -33,6 +34,8 @@ Examples:
     input_.Declare(usage);
     usage.arguments.push_back(
         Flag("--replace", "Overwrite experiments of the same ID, retracted or not", replace_));
+    usage.arguments.push_back(Flag(
+        "--dry-run", "Print what would become of each experiment, and store nothing", dry_run_));
     usage.arguments.push_back(WaitFlag(wait_));
     return usage;
   }
@@ -47,9 +50,11 @@ Examples:
       names.insert(names.end(), known.regulators().begin(), known.regulators().end());
       return names;
     };
+    const SendOptions options{replace_, input_.accept_panel, UserName(), status.panel_hash()};
+    if (dry_run_) return DryRun(client, project_, input_.options, options);
     SendReport report(project_);
     try {
-      SendFiles(client, status, report);
+      SendFiles(client, options, report);
     } catch (const Error&) {
       report.ExplainPartialSend();
       throw;
@@ -59,8 +64,7 @@ Examples:
   }
 
  private:
-  void SendFiles(Client& client, const v1::Status& status, SendReport& report) const {
-    const SendOptions options{replace_, input_.accept_panel, UserName(), status.panel_hash()};
+  void SendFiles(Client& client, const SendOptions& options, SendReport& report) const {
     Progress progress("sending");
     ReadInput(input_.options, [&](Block& block) {
       client.Send(project_, block.table.genes, block.experiments, options,
@@ -74,6 +78,7 @@ Examples:
   std::string project_;
   InputArguments input_;
   bool replace_ = false;
+  bool dry_run_ = false;
   bool wait_ = false;
 };
 

@@ -73,7 +73,8 @@ void SendReport::Summarise() const {
   if (!quarantined_.empty()) {
     Note(
         fmt::format("quarantined {} on another scale than the rest: {}; they are kept but not "
-                    "used, so check their units and send them again with --replace",
+                    "used, so correct their units and send them again with --replace, or keep "
+                    "them as they are with 'silence release'",
                     Count(quarantined_.size(), "experiment"), Sample(quarantined_, 20)));
   }
 }

@@ -5,7 +5,6 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
-#include "clients/cli/edge_table.h"
 #include "clients/cli/json.h"
 #include "clients/cli/project_state.h"
 #include "clients/cpp/subscriber.h"
@@ -34,16 +33,16 @@ void PrintHeading(const Mirror& mirror, const std::string& content) {
 void PrintSnapshot(const Mirror& mirror) {
   const std::vector<Edge> edges = mirror.Edges();
   PrintHeading(mirror, "snapshot of " + Count(edges.size(), "edge"));
-  PrintEdges(edges, mirror.genes(), "edge\t");
+  WriteEdgeLines(edges, mirror.genes(), "edge\t", Print);
 }
 
 void PrintDelta(const Mirror& mirror) {
   const Changes& changes = mirror.changes();
   PrintHeading(mirror, fmt::format("{} entered, {} left, {} changed", changes.entered.size(),
                                    changes.left.size(), changes.changed.size()));
-  PrintEdges(changes.entered, mirror.genes(), "entered\t");
-  PrintEdges(changes.left, mirror.genes(), "left\t");
-  PrintEdges(changes.changed, mirror.genes(), "changed\t");
+  WriteEdgeLines(changes.entered, mirror.genes(), "entered\t", Print);
+  WriteEdgeLines(changes.left, mirror.genes(), "left\t", Print);
+  WriteEdgeLines(changes.changed, mirror.genes(), "changed\t", Print);
 }
 
 class WatchCommand : public Command {

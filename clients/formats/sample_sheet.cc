@@ -88,28 +88,41 @@ std::vector<std::string> SplitGenes(const std::string& cell) {
   return genes;
 }
 
+std::string CellOf(const Labels& labels, const std::string& heading) {
+  for (const PerturbationKind& kind : kPerturbationKinds) {
+    if (heading == kind.name) return fmt::format("{}", fmt::join(labels.*kind.genes, ";"));
+  }
+  if (heading == "batch") return labels.batch;
+  const auto tag = labels.tags.find(heading);
+  return tag == labels.tags.end() ? "" : tag->second;
+}
+
+}  // namespace
+
 void SetLabel(Labels& labels, const std::string& heading, std::string cell) {
-  if (cell.empty() || (IsReserved(heading) && IsMissing(cell))) return;
-  if (heading == "knockout") {
-    labels.knockout = SplitGenes(cell);
-  } else if (heading == "knockdown") {
-    labels.knockdown = SplitGenes(cell);
-  } else if (heading == "overexpression") {
-    labels.overexpression = SplitGenes(cell);
-  } else if (heading == "batch") {
-    CheckText(cell, "batch name");
+  const bool reserved = IsReserved(heading);
+  const std::string column = reserved ? Simplified(heading) : heading;
+  if (reserved && IsMissing(cell)) cell.clear();
+  for (const PerturbationKind& kind : kPerturbationKinds) {
+    if (column != kind.name) continue;
+    labels.*kind.genes = SplitGenes(cell);
+    return;
+  }
+  if (column == "id") throw Error("an ID is no label; send the experiment under its new ID");
+  if (column == "batch") {
+    if (!cell.empty()) CheckText(cell, "batch name");
     labels.batch = std::move(cell);
+  } else if (cell.empty()) {
+    labels.tags.erase(column);
   } else {
     // A spreadsheet's cell may hold several lines.
     std::erase(cell, '\r');
     std::replace(cell.begin(), cell.end(), '\n', ' ');
-    CheckText(heading, "heading of this column");
+    CheckText(column, "heading of this column");
     CheckText(cell, "tag");
-    labels.tags.emplace(heading, std::move(cell));
+    labels.tags[column] = std::move(cell);
   }
 }
-
-}  // namespace
 
 SampleSheet::SampleSheet(const std::filesystem::path& path) {
   const TextFile file(path);
@@ -119,6 +132,7 @@ SampleSheet::SampleSheet(const std::filesystem::path& path) {
   while (!lines.empty() && lines[0].number <= header.line.number) lines = lines.subspan(1);
   if (lines.empty()) file.Fail(header.line, {}, "no rows follow the header; add one an experiment");
   const std::vector<std::string> headings = NameSheetColumns(file, header, lines);
+  headings_ = headings;
   has_ids_ = std::find(headings.begin(), headings.end(), "id") != headings.end();
 
   for (const Line& line : lines) {
@@ -159,6 +173,21 @@ SampleSheet::SampleSheet(const std::filesystem::path& path) {
   for (std::size_t line = header.line.number + 1; line <= file.last_line(); ++line) {
     while (!comments.empty() && comments[0].number < line) comments = comments.subspan(1);
     if (comments.empty() || comments[0].number != line) body_lines_.push_back(line);
+  }
+}
+
+std::vector<std::string> SampleSheet::Ids() const {
+  if (!has_ids_) throw Error(name_ + " has no column 'id'; head the experiments' names with 'id'");
+  std::vector<std::string> ids;
+  ids.reserve(rows_.size());
+  for (const Row& row : rows_) ids.push_back(row.id);
+  return ids;
+}
+
+void SampleSheet::Amend(const std::string& id, Labels& labels) const {
+  const Labels& given = rows_[row_of_id_.at(id)].labels;
+  for (const std::string& heading : headings_) {
+    if (heading != "id") SetLabel(labels, heading, CellOf(given, heading));
   }
 }
 

@@ -11,6 +11,9 @@
 
 namespace silenced {
 
+// Sets the label that a cell of a sheet under this heading gives. An empty cell removes it.
+void SetLabel(Labels& labels, const std::string& heading, std::string cell);
+
 // The labels of a command's experiments. Named experiments find their rows by ID, and unnamed
 // ones take the other rows in order. Call Expect for every table, then Settle, then Label.
 class SampleSheet {
@@ -26,6 +29,11 @@ class SampleSheet {
   // Gives the next experiment its labels, and its ID if it has none and the sheet does.
   void Label(Experiment& experiment);
 
+  // For relabelling. Throws if the sheet has no IDs.
+  std::vector<std::string> Ids() const;
+  // Overwrites the labels for which the sheet has a column with those of this ID's row.
+  void Amend(const std::string& id, Labels& labels) const;
+
  private:
   struct Row {
     std::size_t line = 0;
@@ -37,6 +45,7 @@ class SampleSheet {
   void RestoreBlankRows();
 
   std::string name_;
+  std::vector<std::string> headings_;
   bool has_ids_ = false;
   std::vector<Row> rows_;
   // The lines below the header that are not comments, blank ones included.

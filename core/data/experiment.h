@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -39,6 +40,16 @@ struct Labels {
 
   bool operator==(const Labels&) const = default;
 };
+
+struct PerturbationKind {
+  const char* name;
+  std::vector<std::string> Labels::*genes;
+};
+
+inline constexpr std::array<PerturbationKind, 3> kPerturbationKinds = {
+    {{"knockout", &Labels::knockout},
+     {"knockdown", &Labels::knockdown},
+     {"overexpression", &Labels::overexpression}}};
 
 struct Experiment {
   std::string id;

@@ -114,7 +114,7 @@ def test_malformed_requests(stocked, connect, schema):
 
     for body in (
         {}, dict(version=99, status={}), dict(send={}), sending(values=[1, 2]),
-        sending(values=[1, 2, float("inf")]), sending(name="", values=[1, 2, 3]),
+        sending(values=[1, 2, float("inf")]), sending(name="a\tb", values=[1, 2, 3]),
         sending(values=[1], sparse=True, positions=[3]),
         sending(values=[1, 2], sparse=True, positions=[1, 0]),
         dict(project="q", create=dict(settings=dict(transform=77))),
