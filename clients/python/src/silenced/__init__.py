@@ -1,0 +1,13 @@
+"""Feeds and queries silenced, the daemon that keeps a gene regulatory network current.
+
+    with silenced.Client() as client:
+        client.create("liver", regulators=["Hnf4a", "Cebpa"])
+        client.send("liver", counts, genes_in="rows", wait=True)
+        edges = client.edges("liver")
+"""
+from .client import Client
+from .errors import Error
+from .mirror import Change, Mirror
+from .results import Sent, Status
+
+__all__ = ["Change", "Client", "Error", "Mirror", "Sent", "Status"]

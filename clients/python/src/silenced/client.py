@@ -1,0 +1,210 @@
+import builtins
+import functools
+import getpass
+import logging
+from collections.abc import Callable, Generator, Iterable, Mapping
+from typing import Any, Literal
+
+import pandas as pd
+
+from . import packing
+from .connection import Connection, default_endpoint
+from .errors import Error
+from .labels import Label, make_labels
+from .mirror import Change
+from .results import (PERTURBATIONS, TRANSFORMS, Sent, Status, edge_frame, experiment_frame,
+                      make_status)
+from .session import Session
+from .subscriber import Subscriber
+from .tables import Axis, Table, make_table, names
+from .v1 import silenced_pb2 as pb
+
+# As much as `silence send` puts into a request, so that the same data settle the transform.
+REQUEST_BYTES = 16 << 20
+# An upper bound on a request's version and ID, and on a field's tag and length.
+ENVELOPE_BYTES = 64
+
+
+class Client:
+    """A connection to the daemon, for one thread at a time.
+
+    Each call blocks until it is answered. After a lost connection or a retryable refusal the same
+    bytes are sent again, which the daemon never applies twice. Refusals are raised as `Error`.
+
+    `endpoint` defaults to SILENCE_ENDPOINT, or the user's private socket. A daemon is looked for
+    during `connect_timeout` seconds; once found, it may be silent, gone or busy for `timeout`.
+    `note` receives each sentence that the user should see, and by default logs it as a warning.
+    """
+
+    def __init__(self, endpoint: str | None = None, *, timeout: float = 10,
+                 connect_timeout: float = 1.5,
+                 note: Callable[[str], object] = logging.getLogger("silenced").warning) -> None:
+        self._connect = functools.partial(
+            Connection, endpoint or default_endpoint(), connect_timeout, timeout)
+        self._session = Session(self._connect(note))
+        self._note = note
+
+    def __enter__(self) -> "Client":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._session.connection.close()
+
+    def create(self, project: str, regulators: Iterable[object] | None = None, *,
+               transform: Literal["none", "log", "log-cpm", "asinh"] | None = None,
+               cofactor: float | None = None, top: int | None = None,
+               tolerance: float | None = None, quarantine: bool = True) -> None:
+        """Without `regulators` every gene is one. Without `transform` the first data settle it."""
+        if transform is not None and transform not in TRANSFORMS:
+            raise Error(f"the transform {transform!r} is not one of {', '.join(TRANSFORMS[1:])}")
+        if isinstance(regulators, pd.DataFrame):
+            raise Error("the regulators are a whole table; pass the column with their names")
+        listed = [] if regulators is None else names(regulators, "regulator")
+        if regulators is not None and not listed:
+            raise Error("the list of regulators is empty; leave it out to use every gene")
+        settings = dict(transform=TRANSFORMS.index(transform or "automatic"), cofactor=cofactor,
+                        top=top, tolerance=tolerance, quarantine_off=not quarantine)
+        self._change(pb.Request(project=project, create=dict(settings=settings, regulators=listed)))
+
+    def delete(self, project: str) -> None:
+        """Removes the project with all its experiments."""
+        self._change(pb.Request(project=project, remove={}))
+
+    def list(self) -> builtins.list[Status]:
+        return [*map(make_status, self._session.call(pb.Request(list={}), "list").projects)]
+
+    def status(self, project: str) -> Status:
+        return make_status(self._session.call(pb.Request(project=project, status={}), "status"))
+
+    def send(self, project: str, data: Any, *, genes: Iterable[object] | None = None,
+             ids: Iterable[object] | None = None, genes_in: Axis | None = None,
+             batch: Label = None, tags: Mapping[str, Label] | None = None, knockout: Label = None,
+             knockdown: Label = None, overexpression: Label = None, replace: bool = False,
+             accept_panel: bool = False, wait: bool = False) -> Sent:
+        """Stores experiments. Once this returns they are on disk; sending them again is harmless.
+
+        `data` is a DataFrame, a Series (one experiment), an object with `X`, `obs_names` and
+        `var_names` such as AnnData, or an array or SciPy sparse matrix with `genes`. NaN is a
+        missing value. Arrays hold one experiment a row unless `genes_in` is "rows". A DataFrame
+        needs `genes_in`, unless only one axis has names, or only one has genes that the project
+        knows. Experiments without names get IDs from their values.
+
+        A label is one value for all, a list with one for each experiment, or a dict or Series by
+        ID. `replace` overwrites experiments of the same ID, retracted or not. `accept_panel`
+        confirms genes that differ from the project's.
+        """
+        def known_genes() -> set[str]:
+            known = self._session.call(pb.Request(project=project, genes={}), "genes")
+            return {*known.genes, *known.regulators}
+
+        table = make_table(data, genes, ids, genes_in, known_genes)
+        perturbations = dict(zip(PERTURBATIONS, (knockout, knockdown, overexpression)))
+        labels = make_labels(table, batch, tags, perturbations)
+        request = pb.Request(project=project, send=pb.SendRequest(
+            genes=table.genes, replace=replace, accept_panel=accept_panel, sender=user_name()))
+        sent = Sent()
+        try:
+            self._send_table(request, table, labels, sent)
+        except Error as error:
+            error.sent = sent
+            if sent.stored or sent.replaced:
+                error.args = (f"{error} ({len(sent.stored) + len(sent.replaced)} experiments were "
+                              "stored before; to finish, mend this and send the same data again, "
+                              "or to undo, retract the error's sent.stored)",)
+            raise
+        finally:
+            sent.explain(named=table.ids is not None)
+            for note in sent.notes:
+                self._note(note)
+        if wait:
+            self.wait(project, sent.sequence)
+        return sent
+
+    def retract(self, project: str, ids: str | Iterable[object] = (), *, batch: str | None = None,
+                wait: bool = False) -> int:
+        """Takes out experiments, or a whole batch. Returns how many were in the project."""
+        request = pb.Request(project=project, retract=dict(ids=id_list(ids), batch=batch))
+        return [*self._change(request, wait).outcomes].count(pb.OUTCOME_RETRACTED)
+
+    def release(self, project: str, ids: str | Iterable[object], *, wait: bool = False) -> None:
+        """Exempts experiments from the quarantine."""
+        self._change(pb.Request(project=project, release=dict(ids=id_list(ids))), wait)
+
+    def wait(self, project: str, sequence: int | None = None) -> Status:
+        """Returns once the network reflects the change `sequence`; by default, all so far."""
+        if sequence is None:
+            sequence = self.status(project).sequence
+        request = pb.Request(project=project, wait=dict(sequence=sequence))
+        return check_not_failed(make_status(self._session.call(request, "status")))
+
+    def edges(self, project: str, top: int | Literal["all"] = 1000) -> pd.DataFrame:
+        """The columns regulator, target, score and weight; best first, with exact values."""
+        if top != "all" and (isinstance(top, str) or top < 1):
+            raise Error(f"top is {top!r}, not 'all' or a whole number above 0")
+        query = pb.EdgesRequest(all=True) if top == "all" else pb.EdgesRequest(top=top)
+        frames = []
+        for page in self._session.pages(pb.Request(project=project, edges=query), "edges"):
+            frames.append(edge_frame(page.edges))
+        if page.position.state != pb.STATE_LIVE:
+            status = check_not_failed(self.status(project))
+            if status.experiments_needed:
+                self._note(f"{project} is warming up: it has edges after "
+                           f"{status.experiments_needed} more experiments")
+        return pd.concat(frames, ignore_index=True)
+
+    def experiments(self, project: str) -> pd.DataFrame:
+        """By ID: batch, verdict, spread, time, sender, the perturbed genes and the tags."""
+        pages = self._session.pages(pb.Request(project=project, experiments={}), "experiments")
+        return experiment_frame(each for page in pages for each in page.experiments)
+
+    def changes(self, project: str) -> Generator[Change, None, None]:
+        """The published network, then each change to it as it comes, on its own connection.
+
+        After missed deltas the mirror resynchronises, and once started it outlasts any absence of
+        the daemon. Raises if the project is missing or deleted.
+        """
+        return Subscriber(project, self._connect, self._note).run()
+
+    def _change(self, request: pb.Request, wait: bool = False) -> pb.Acknowledgement:
+        answer: pb.Acknowledgement = self._session.call(request, "acknowledgement")
+        for note in answer.notes:
+            self._note(note)
+        if wait:
+            self.wait(request.project, answer.sequence)
+        return answer
+
+    def _send_table(self, request: pb.Request, table: Table, labels: builtins.list[pb.Labels],
+                    sent: Sent) -> None:
+        limit = self._session.hello().max_request_bytes
+        room = min(REQUEST_BYTES, limit - request.ByteSize() - ENVELOPE_BYTES)
+        first = 0
+        for count, experiments in packing.split(packing.pack_experiments(table, labels), room):
+            try:
+                answer = self._session.call(request, "acknowledgement", experiments)
+            except Error as error:
+                if error.experiment is not None:
+                    error.experiment += first
+                raise
+            sent.add(table.ids[first:first + count] if table.ids else [*answer.ids], answer)
+            first += count
+
+
+def user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return ""
+
+
+def id_list(ids: str | Iterable[object]) -> list[str]:
+    return [ids] if isinstance(ids, str) else names(ids, "ID")
+
+
+def check_not_failed(status: Status) -> Status:
+    if status.state == "failed":
+        raise Error(f"the experiments of {status.project} are safe, but its last refresh failed: "
+                    f"{status.failure}", "internal")
+    return status
