@@ -25,7 +25,7 @@ namespace silenced {
 namespace {
 
 constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
-constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+constexpr std::size_t kStretchBytes = std::size_t{2} << 20;
 constexpr std::size_t kSlackBytes = 32;
 constexpr std::string_view kGzipMagic = "\x1f\x8b";
 
@@ -71,9 +71,11 @@ void Accept(GrowingBytes& text, std::size_t count, const std::string& name) {
 void ReadRest(const ByteStream& stream, std::size_t size, const std::string& name,
               GrowingBytes& text) {
   char* const data = text.Reserve(size - kChunkBytes).data() - kChunkBytes;
-  ParallelFor(size / kHugePageBytes + 1, size / 16, [&](std::size_t page) {
-    const std::size_t start = std::max(page * kHugePageBytes, kChunkBytes);
-    const std::size_t length = std::min((page + 1) * kHugePageBytes, size) - start;
+  ParallelFor(size / kStretchBytes + 1, size / 16, [&](std::size_t stretch) {
+    const std::size_t start = std::max(stretch * kStretchBytes, kChunkBytes);
+    const std::size_t length = std::min((stretch + 1) * kStretchBytes, size) - start;
+    // One call instead of a fault for each page.
+    madvise(data + start, length, MADV_POPULATE_WRITE);
     if (stream.ReadStored({data + start, length}, start) < length) RefuseShrunk(name);
     CheckIsText(text.view(), {data + start, length}, name);
   });
@@ -223,12 +225,11 @@ GrowingBytes::~GrowingBytes() {
 
 std::span<char> GrowingBytes::Reserve(std::size_t bytes) {
   if (size_ + bytes + kSlackBytes > capacity_) {
-    const std::size_t capacity = (2 * (size_ + bytes) / kHugePageBytes + 2) * kHugePageBytes;
+    const std::size_t capacity = (2 * (size_ + bytes) / kStretchBytes + 2) * kStretchBytes;
     void* data = data_ == nullptr ? mmap(nullptr, capacity, PROT_READ | PROT_WRITE,
                                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
                                   : mremap(data_, capacity_, capacity, MREMAP_MAYMOVE);
     if (data == MAP_FAILED) throw std::bad_alloc();
-    madvise(data, capacity, MADV_HUGEPAGE);
     data_ = static_cast<char*>(data);
     capacity_ = capacity;
   }

@@ -41,7 +41,8 @@ class ByteStream {
   std::string ahead_;
 };
 
-// Bytes that grow without being copied, on huge pages. The 32 bytes after the last can be read.
+// Bytes that grow without being copied. The 32 bytes after the last can be read. Not on huge pages,
+// which a virtual machine hands back to its host: they made a first read twice as slow.
 class GrowingBytes {
  public:
   GrowingBytes() = default;

@@ -43,6 +43,12 @@ StrandTotals AddUpReads(const TextFile& file, const TextFrame& frame, std::size_
   return totals;
 }
 
+// Unlike a merged table of three samples, STAR gives one number of unmapped reads three times.
+bool RepeatsOneCount(std::span<const std::string> cells) {
+  return cells.size() == 4 && ParseNumber(cells[1], '.') == ParseNumber(cells[2], '.') &&
+         ParseNumber(cells[1], '.') == ParseNumber(cells[3], '.');
+}
+
 // The wide gaps between the three ranges keep the samples of one protocol on one column.
 Strand ChooseStrand(const TextFile& file, double forward_share) {
   if (forward_share >= 0.8) return kForward;
@@ -74,8 +80,7 @@ std::optional<TextFrame> FrameStarCounts(const TextFile& file) {
     first_column =
         std::search(cells.begin(), cells.end(), wanted.begin(), wanted.end()) - cells.begin();
     if (first_column == 0 || first_column == cells.size()) return std::nullopt;
-  } else if (const std::vector<std::string> cells = SplitCells(unmapped->text, separator);
-             cells.size() != 4 || cells[1] != cells[2] || cells[1] != cells[3]) {
+  } else if (!RepeatsOneCount(SplitCells(unmapped->text, separator))) {
     return std::nullopt;
   }
 
