@@ -98,16 +98,17 @@ class Feed {
       if (delivery_.Reconnected()) {
         for (auto& entry : watched_) entry.second.delivered = false;
       }
-      if (!std::exchange(outage_, {}).empty()) Note("feeding " + options_.project + " again");
-      return DeliverDue();
+      const bool settling = DeliverDue();
+      if (std::exchange(outage_, std::nullopt)) Note("feeding " + options_.project + " again");
+      return settling;
     } catch (const Error& error) {
       if (options_.once ||
           (error.code != ErrorCode::kUnavailable && error.code != ErrorCode::kNotFound)) {
         throw;
       }
       delivery_.Save();
-      if (std::exchange(outage_, error.what()).empty()) {
-        Note(fmt::format("{}; the feed waits, and loses nothing", outage_));
+      if (std::exchange(outage_, error.code) != error.code) {
+        Note(fmt::format("{}; the feed waits, and loses nothing", error.what()));
       }
       return false;
     }
@@ -201,8 +202,8 @@ class Feed {
   Delivery delivery_;
   Sources sources_;
   std::map<std::string, Watched> watched_;
-  // Why the project cannot be reached; empty if it can.
-  std::string outage_;
+  // Why the project cannot be reached, if so.
+  std::optional<ErrorCode> outage_;
 };
 
 volatile std::sig_atomic_t feed_stopped = 0;

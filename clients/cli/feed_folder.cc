@@ -93,7 +93,8 @@ class FolderScan {
     const std::error_code error = ForEachEntry(folder, [&](const fs::directory_entry& entry) {
       std::error_code vanished;
       const std::string name = entry.path().filename();
-      if (NameFits(name, kTemporaryNames)) return;
+      if (NameFits(name, kTemporaryNames))
+        return PassOver(entry.path(), "the name is hidden or temporary");
       const bool is_folder = entry.is_directory(vanished);
       if (is_folder || entry.is_regular_file(vanished)) entries.emplace(name, is_folder);
     });
@@ -104,11 +105,11 @@ class FolderScan {
     for (const auto& [name, is_folder] : entries) {
       std::error_code vanished;
       if (name != filter_.pattern && Superseded(name, entries)) {
-        PassOver(folder / name, name);
+        PassOver(folder / name, "a better form of it lies beside it");
       } else if (!is_folder) {
         Consider(folder / name, entries);
       } else if (NameFits(name, kSideFolders)) {
-        PassOver(folder / name, "side folder");
+        PassOver(folder / name, "it holds a tool's side files");
       } else if (fs::is_symlink(folder / name, vanished)) {
         links_.push_back(folder / name);
       } else {
@@ -133,62 +134,69 @@ class FolderScan {
       return;
     }
     if (pattern.empty() && !NameFits(plain, kTextEndings) && !NameFits(plain, kBinaryEndings)) {
-      return PassOver(file, "other ending");
+      return PassOver(file, "it does not end as tables do; --pattern chooses other names");
     }
-    if (name != pattern && NameFits(plain, kSideFiles)) return PassOver(file, "side file");
+    if (name != pattern && NameFits(plain, kSideFiles))
+      return PassOver(file, "it is named as a side file; --pattern with its exact name sends it");
     std::error_code vanished;
     if (filter_.sample_sheet && fs::equivalent(file, *filter_.sample_sheet, vanished)) return;
     if (IsCompanion(plain, entries)) return;
 
     std::vector<fs::path> files{file};
-    if (plain.ends_with(kMatrix) && !AddCompanions(plain, entries, files)) return;
+    if (plain.ends_with(".mtx") && !AddCompanions(plain, entries, files)) return;
     const std::uint64_t stamp = StampOf(files);
     sources_.emplace(file, Source{file, std::move(files), stamp});
   }
 
-  static std::optional<std::string> FindPart(const std::string& plain, const Entries& entries) {
-    for (const std::string& name : {plain, plain + ".gz"}) {
-      if (entries.contains(name)) return name;
+  // The first of a 10x run's lists that is there. `run` is what its files' names begin with.
+  static std::optional<std::string> FindList(const std::string& run, const Entries& entries,
+                                             std::initializer_list<std::string_view> words) {
+    for (const std::string& prefix : {run, run + "_", run + "."}) {
+      for (const std::string_view word : words) {
+        for (const std::string_view ending : {".tsv.gz", ".tsv", ".txt.gz", ".txt"}) {
+          std::string name = fmt::format("{}{}{}", prefix, word, ending);
+          if (entries.contains(name)) return name;
+        }
+      }
     }
     return {};
   }
 
   // The lists of a 10x run may come before its matrix. But "genes.tsv" on its own may be a table.
   static bool IsCompanion(const std::string& plain, const Entries& entries) {
-    if (plain.ends_with("barcodes.tsv") || plain.ends_with("features.tsv")) return true;
-    constexpr std::string_view kGenes = "genes.tsv";
-    if (!plain.ends_with(kGenes)) return false;
-    const std::string prefix = plain.substr(0, plain.size() - kGenes.size());
-    return FindPart(prefix + "barcodes.tsv", entries) ||
-           FindPart(prefix + std::string(kMatrix), entries);
+    if (NameFits(plain, "*barcodes.@(tsv|txt)")) return true;
+    if (!NameFits(plain, "*@(features|genes).@(tsv|txt)")) return false;
+    const std::size_t word =
+        NameFits(plain, "*genes.???") ? sizeof "genes.tsv" - 1 : sizeof "features.tsv" - 1;
+    const std::string run = plain.substr(0, plain.size() - word);
+    return FindList(run, entries, {"barcodes"}) || entries.contains(run + "matrix.mtx") ||
+           entries.contains(run + "matrix.mtx.gz");
   }
 
   // False while one is lacking.
   static bool AddCompanions(const std::string& plain, const Entries& entries,
                             std::vector<fs::path>& files) {
-    const std::string prefix = plain.substr(0, plain.size() - kMatrix.size());
-    const auto barcodes = FindPart(prefix + "barcodes.tsv", entries);
-    auto features = FindPart(prefix + "features.tsv", entries);
-    if (!features) features = FindPart(prefix + "genes.tsv", entries);
-    if (!barcodes || !features) {
-      NoteOnce(fmt::format("{} waits for its barcodes.tsv and features.tsv", files[0].string()));
-      return false;
-    }
+    const std::string stem = fs::path(plain).stem();
     const fs::path folder = files[0].parent_path();
-    files.insert(files.end(), {folder / *barcodes, folder / *features});
-    return true;
+    const std::size_t word = stem.rfind("matrix");
+    for (const std::string& run : {stem.substr(0, word), std::string()}) {
+      const auto barcodes = FindList(run, entries, {"barcodes"});
+      const auto features = FindList(run, entries, {"features", "genes"});
+      if (barcodes && features) {
+        files.insert(files.end(), {folder / *barcodes, folder / *features});
+        return true;
+      }
+      if (word != std::string::npos) break;
+    }
+    NoteOnce(fmt::format("{} waits for its barcodes.tsv and features.tsv", files[0].string()));
+    return false;
   }
 
-  static void PassOver(const fs::path& entry, const std::string& kind) {
-    static std::set<std::string> kinds;
-    if (!kinds.insert(kind).second) return;
-    Note(fmt::format("passing over {} and its like{}", entry.string(),
-                     kind == "other ending" ? ", whose names do not end as tables do; --pattern "
-                                              "chooses other names"
-                                            : ", which tools leave beside their results"));
+  static void PassOver(const fs::path& entry, const std::string& reason) {
+    static std::set<std::string> reasons;
+    if (!reasons.insert(reason).second) return;
+    Note(fmt::format("passing over {} and its like: {}", entry.string(), reason));
   }
-
-  static constexpr std::string_view kMatrix = "matrix.mtx";
 
   const fs::path& root_;
   const FolderFilter& filter_;
