@@ -19,6 +19,8 @@ namespace {
 // What an event costs beside its values, in values.
 constexpr std::size_t kEventOverhead = 16;
 constexpr std::size_t kLongestNumber = 64;
+// More of them at the end are space that a copy has reserved and not yet filled.
+constexpr std::size_t kMostBlankEvents = 16;
 
 double Decode(std::string_view bytes, const FcsChannel& channel, bool big_endian) {
   std::uint64_t bits = 0;
@@ -154,7 +156,11 @@ class FcsReader : public Reader {
     std::uint64_t hash = 0;
     const Fingerprinter fingerprinter(info_.genes);
     std::vector<double> values(kept_.size());
+    std::size_t blank = 0;
     for (Rewind(); ReadEvent();) {
+      const bool zeros =
+          std::all_of(stored_.begin(), stored_.end(), [](double x) { return x == 0; });
+      blank = zeros ? blank + 1 : 0;
       for (std::size_t gene = 0; gene < kept_.size(); ++gene) {
         const double value = values[gene] = stored_[kept_[gene]];
         if (std::isinf(value)) {
@@ -168,6 +174,10 @@ class FcsReader : public Reader {
     }
     if (event_ == 0 || event_ != layout_.events.value_or(event_)) {
       Fail({}, fmt::format("the events end here, but $TOT is {}", layout_.events.value_or(0)));
+    }
+    if (blank > kMostBlankEvents) {
+      event_ -= blank;
+      Fail({}, "from here on the file holds only zeros");
     }
     info_.experiments = event_;
     info_.ids.reserve(event_);

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 #include <hdf5.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -25,7 +28,7 @@ constexpr std::size_t kMostChunkBytes = std::size_t{1} << 30;
 constexpr std::size_t kMostCacheBytes = std::size_t{256} << 20;
 constexpr std::size_t kCacheSlots = 10007;
 constexpr std::size_t kMostTextBytes = 4096;
-constexpr std::size_t kTextsPerRead = 4096;
+constexpr std::size_t kTextsPerRead = 16384;
 constexpr std::size_t kMostAttributeValues = 32;
 
 // h5py's filter. Its third parameter is the chunk's size, but too low or absent for strings.
@@ -76,11 +79,35 @@ herr_t RefuseExternalLink(const char*, const char*, const char*, const char*, un
   return -1;
 }
 
+// Whether `read` completes in a child process. HDF5 1.10 follows references to strings of variable
+// length unchecked, so a damaged one can crash it or make it loop.
+bool SurvivesRehearsal(const std::function<void()>& read) {
+  const pid_t child = fork();
+  if (child == 0) {
+    const rlimit no_core{0, 0};
+    const rlimit seconds{5, 5};
+    setrlimit(RLIMIT_CORE, &no_core);
+    setrlimit(RLIMIT_CPU, &seconds);
+    close(STDERR_FILENO);
+    try {
+      read();
+    } catch (...) {
+      _exit(1);
+    }
+    _exit(0);
+  }
+  int status = 0;
+  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return status == 0;
+}
+
 // Visits `count` strings of `type`, which `read` puts into the buffer that it is given.
-void VisitStrings(hid_t type, std::size_t count, const std::function<void(void*)>& read,
+void VisitStrings(const Hdf5Node& node, hid_t type, std::size_t count,
+                  const std::function<void(void*)>& read,
                   const std::function<void(std::string_view)>& visit) {
   if (H5Tis_variable_str(type) > 0) {
     std::vector<char*> pointers(count);
+    if (!SurvivesRehearsal([&] { read(pointers.data()); })) node.FailDamaged("its text is damaged");
     read(pointers.data());
     std::vector<std::unique_ptr<char, decltype(&H5free_memory)>> owned;
     owned.reserve(count);
@@ -256,7 +283,7 @@ std::optional<std::string> Hdf5Node::TextAttribute(const char* name) const {
   }
   std::string value;
   VisitStrings(
-      type, 1, [&](void* out) { Check(H5Aread(attribute, type, out)); },
+      *this, type, 1, [&](void* out) { Check(H5Aread(attribute, type, out)); },
       [&](std::string_view text) { value = text; });
   return value;
 }
@@ -317,7 +344,7 @@ void Hdf5Node::VisitTexts(const std::function<void(std::string_view)>& visit) co
     const std::size_t count = std::min(kTextsPerRead, length - first);
     if (IsTextType(type)) {
       VisitStrings(
-          type, count, [&](void* out) { ReadRows(first, count, type, out); }, visit);
+          *this, type, count, [&](void* out) { ReadRows(first, count, type, out); }, visit);
     } else if (H5Tget_class(type) == H5T_INTEGER) {
       std::vector<std::int64_t> numbers(count);
       Read(first, numbers);

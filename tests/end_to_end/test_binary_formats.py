@@ -301,6 +301,12 @@ def test_cut_damaged_and_foreign_hdf5(offline):
     with h5py.File(write_h5ad(path, compression="lzf"), "r+") as file:
         file["X/data"].id.write_direct_chunk((0,), b"\xff" * 40)
     assert_refused(offline, path, "/X/data", "damaged")
+    with h5py.File(write_h5ad(path)) as file:
+        reference = file["obs/names"].id.get_offset()
+    with open(path, "r+b") as file:
+        file.seek(reference + 12)
+        file.write(b"\xff\xff\xff\x7f")
+    assert_refused(offline, path, "/obs/names", "damaged")
     with h5py.File(path, "w") as file:
         file["images"] = [1]
     assert_refused(offline, path, "neither", "'images'")
@@ -338,6 +344,11 @@ def test_fcs_keeps_every_event_once(lab):
     ({"$BEGINDATA": 1023}, ["$BEGINDATA"])])
 def test_bad_fcs(offline, keywords, words):
     assert_refused(offline, write_fcs(offline.folder / "A1.fcs", EVENTS, keywords=keywords), *words)
+
+
+def test_half_copied_fcs(offline):
+    path = write_fcs(offline.folder / "A1.fcs", np.r_[EVENTS, np.zeros((40, 3))])
+    assert_refused(offline, path, "event 5", "only zeros")
 
 
 @pytest.mark.parametrize("share, segment", [(0.03, "HEADER"), (0.1, "TEXT"), (0.99, "DATA")])
