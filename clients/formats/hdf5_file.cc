@@ -27,7 +27,7 @@ constexpr H5Z_filter_t kLzfFilter = 32000;
 constexpr std::size_t kMostChunkBytes = std::size_t{1} << 30;
 constexpr std::size_t kMostCacheBytes = std::size_t{256} << 20;
 constexpr std::size_t kCacheSlots = 10007;
-constexpr std::size_t kMostTextBytes = 4096;
+constexpr std::size_t kMostStringBytes = 4096;
 constexpr std::size_t kTextsPerRead = 16384;
 constexpr std::size_t kMostAttributeValues = 32;
 
@@ -125,7 +125,7 @@ void VisitStrings(const Hdf5Node& node, hid_t type, std::size_t count,
 }
 
 bool IsTextType(hid_t type) {
-  return H5Tget_class(type) == H5T_STRING && H5Tget_size(type) <= kMostTextBytes;
+  return H5Tget_class(type) == H5T_STRING && H5Tget_size(type) <= kMostStringBytes;
 }
 
 }  // namespace
