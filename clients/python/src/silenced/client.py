@@ -176,7 +176,7 @@ class Client:
             self.wait(request.project, answer.sequence)
         return answer
 
-    def _send_table(self, request: pb.Request, table: Table, labels: builtins.list[pb.Labels],
+    def _send_table(self, request: pb.Request, table: Table, labels: builtins.list[bytes],
                     sent: Sent) -> None:
         limit = self._session.hello().max_request_bytes
         room = min(REQUEST_BYTES, limit - request.ByteSize() - ENVELOPE_BYTES)

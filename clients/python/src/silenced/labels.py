@@ -37,8 +37,11 @@ def spread(label: Any, table: Table, what: str) -> list[Any]:
 
 
 def make_labels(table: Table, batch: Label, tags: Mapping[str, Label] | None,
-                perturbations: Mapping[str, Label]) -> list[pb.Labels]:
-    labels = [pb.Labels() for _ in range(len(table))]
+                perturbations: Mapping[str, Label]) -> list[bytes]:
+    """For each experiment, an encoded Experiment that has only labels."""
+    tags = {} if tags is None else dict(tags.items())
+    shared = all(map(pd.api.types.is_scalar, (batch, *tags.values(), *perturbations.values())))
+    labels = [pb.Labels() for _ in range(1 if shared else len(table))]
 
     def given(label: Label, what: str) -> Iterable[tuple[pb.Labels, Any]]:
         pairs = zip(labels, [] if label is None else spread(label, table, what))
@@ -46,11 +49,12 @@ def make_labels(table: Table, batch: Label, tags: Mapping[str, Label] | None,
 
     for own, value in given(batch, "batch"):
         own.batch = text(value)
-    for name, label in () if tags is None else tags.items():
+    for name, label in tags.items():
         for own, value in given(label, f"the tag {name!r}"):
             own.tags[text(name)] = text(value)
     for kind, label in perturbations.items():
         for own, value in given(label, kind):
             genes = text(value).split(";") if pd.api.types.is_scalar(value) else value
             getattr(own, kind).extend(filter(None, (text(gene).strip() for gene in genes)))
-    return labels
+    encoded = [pb.Experiment(labels=own).SerializeToString() for own in labels]
+    return encoded * len(table) if shared else encoded

@@ -4,6 +4,7 @@ The protobuf library would take each value as a Python float, which is many time
 array of doubles is only their bytes after a length, and a message may be given in several parts,
 so these fields are appended to a request that the library has encoded.
 """
+import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -32,9 +33,14 @@ def varint(number: int) -> bytes:
     return bytes(digits)
 
 
+@functools.lru_cache(maxsize=1 << 12)
+def heading(number: int, length: int) -> bytes:
+    """What comes before the content of a length-delimited field."""
+    return varint(number << 3 | 2) + varint(length)
+
+
 def field(number: int, parts: Parts) -> Parts:
-    """A length-delimited field."""
-    return [varint(number << 3 | 2) + varint(sum(map(len, parts))), *parts]
+    return [heading(number, sum(map(len, parts))), *parts]
 
 
 def position_codes(genes: int) -> npt.NDArray[np.uint8]:
@@ -74,27 +80,28 @@ def pack_values(table: Table) -> Iterator[Parts]:
             values, ends = values.reshape(-1), range(0, values.size + 1, len(table.genes))
         if table.ids is None:
             values = canonical(values)
+        doubles = as_bytes(values)
         for start, end in zip(ends, ends[1:]):
-            parts = field(pb.Values.VALUES_FIELD_NUMBER, [as_bytes(values[start:end])])
+            parts = field(pb.Values.VALUES_FIELD_NUMBER, [doubles[8 * start:8 * end]])
             if sparse:
                 parts += [SPARSE, *field(pb.Values.POSITIONS_FIELD_NUMBER,
                                          [as_bytes(positions[start:end])])]
             yield parts
 
 
-def pack_experiments(table: Table, labels: Sequence[pb.Labels]) -> Iterator[Parts]:
+def pack_experiments(table: Table, labels: Sequence[bytes]) -> Iterator[Parts]:
     """Each experiment as a field of a SendRequest."""
     seen: Counter[int] = Counter()
     for row, values in enumerate(pack_values(table)):
-        experiment = pb.Experiment(labels=labels[row])
         if table.ids is None:
             content = hash(b"".join(values))
-            experiment.earlier = seen[content]
+            name = pb.Experiment(earlier=seen[content]).SerializeToString()
             seen[content] += 1
         else:
-            experiment.id = table.ids[row]
+            name = table.ids[row].encode()
+            name = heading(pb.Experiment.ID_FIELD_NUMBER, len(name)) + name
         yield field(pb.SendRequest.EXPERIMENTS_FIELD_NUMBER, [
-            experiment.SerializeToString(), *field(pb.Experiment.VALUES_FIELD_NUMBER, values)])
+            name + labels[row], *field(pb.Experiment.VALUES_FIELD_NUMBER, values)])
 
 
 def split(experiments: Iterable[Parts], room: int) -> Iterator[tuple[int, Parts]]:
