@@ -7,7 +7,7 @@ find_library(openblas_archive libopenblas.a HINTS ${openblas_LIBRARY_DIRS} REQUI
 file(GLOB data_sources CONFIGURE_DEPENDS data/*.cc)
 add_library(silenced_data STATIC ${data_sources})
 target_link_libraries(silenced_data PUBLIC fmt::fmt PRIVATE TBB::tbb)
-target_compile_options(silenced_data PRIVATE -O3 -fopenmp-simd)
+target_compile_options(silenced_data PRIVATE -O3 -fopenmp-simd -fno-trapping-math)
 
 find_sources()
 list(REMOVE_ITEM sources ${data_sources})

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <fstream>
@@ -15,6 +16,8 @@
 
 namespace silenced {
 namespace {
+
+volatile std::sig_atomic_t stop_requested = 0;
 
 Progress* current_progress = nullptr;
 bool progress_drawn = false;
@@ -38,6 +41,15 @@ void Print(std::string_view text) {
                             std::strerror(errno)));
   }
 }
+
+void StopOnSignals() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { stop_requested = 1; };
+  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+bool StopRequested() { return stop_requested != 0; }
 
 void WriteFile(const std::filesystem::path& path, std::string_view text) {
   if (std::ofstream(path) << text << std::flush) return;

@@ -19,6 +19,11 @@ void Note(const std::string& sentence);
 // For a sentence that each block or file may bring again.
 void NoteOnce(const std::string& sentence);
 
+// From now on the first SIGINT or SIGTERM only makes StopRequested true, so that work can finish. A
+// second one ends the program, in case nothing reads its output.
+void StopOnSignals();
+bool StopRequested();
+
 // A line on a terminal that shows how far long work has come. It appears after half a second and
 // is erased at the end. For the main thread; the newest one alive is shown.
 class Progress {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
 #include <ctime>
 #include <map>
 #include <optional>
@@ -206,8 +205,6 @@ class Feed {
   std::optional<ErrorCode> outage_;
 };
 
-volatile std::sig_atomic_t feed_stopped = 0;
-
 class FeedCommand : public Command {
  public:
   Usage Describe() override {
@@ -252,17 +249,16 @@ Examples:
     // Fails at once for a bad sheet, not for each file.
     if (const auto& sheet = options_.input.options.sample_sheet) SampleSheet{*sheet};
 
-    // A second signal ends the program even in a long read, which is safe too.
-    for (const int signal : {SIGINT, SIGTERM}) sysv_signal(signal, [](int) { feed_stopped = 1; });
+    StopOnSignals();
     ClientOptions client{.endpoint = daemon.endpoint.empty() ? DefaultEndpoint() : daemon.endpoint,
                          .timeout = daemon.timeout,
-                         .keep_waiting = [] { return feed_stopped == 0; }};
+                         .keep_waiting = [] { return !StopRequested(); }};
     try {
       Feed(options_, client).Run();
     } catch (const Cancelled&) {
       // The next run finishes what was under way.
     }
-    if (options_.once && feed_stopped != 0) throw Error("stopped early; run it again to finish");
+    if (options_.once && StopRequested()) throw Error("stopped early; run it again to finish");
   }
 
  private:

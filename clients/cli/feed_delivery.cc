@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "clients/cli/console.h"
+#include "clients/cli/project_state.h"
 #include "clients/cli/send_report.h"
 #include "core/data/error.h"
 #include "core/data/fingerprint.h"
@@ -51,21 +52,20 @@ Delivery::Delivery(Client& client, std::string project, InputOptions input, bool
       journal_path_(std::move(journal_path)),
       journal_(FeedJournal::Load(journal_path_)) {
   input_.read.known_genes = [this](std::size_t most) {
-    const v1::Genes known = client_.Genes(project_, most);
-    std::vector<std::string> names(known.genes().begin(), known.genes().end());
-    names.insert(names.end(), known.regulators().begin(), known.regulators().end());
-    return names;
+    return KnownGenes(client_, project_, most);
   };
 }
 
 bool Delivery::Reconnected() {
   const std::uint64_t epoch = status_.position().epoch();
   status_ = client_.Status(project_);
-  // Sequences survive restarts, so a lower one is another project's.
-  if (status_.sequence() < journal_.sequence) {
+  // A lower sequence is that of an older copy of the data folder.
+  if (journal_.sequence > 0 &&
+      (status_.identity() != journal_.project || status_.sequence() < journal_.sequence)) {
     journal_ = {};
     unsaved_ = true;
   }
+  journal_.project = status_.identity();
   journal_.sequence = status_.sequence();
   if (status_.position().epoch() == epoch) return false;
   held_sequence_.reset();

@@ -80,6 +80,7 @@ FeedJournal FeedJournal::Load(const std::filesystem::path& path) {
   if (!std::getline(in, heading) || heading != kJournalHeading) return {};
   FeedJournal journal;
   JournalReader reader{in};
+  reader.Get(journal.project);
   reader.Get(journal.sequence);
   reader.Get(journal.files);
   if (!in) return {};
@@ -96,6 +97,7 @@ void FeedJournal::Save(const std::filesystem::path& path) const {
   std::ofstream out(draft);
   out << kJournalHeading << '\n';
   JournalWriter writer{out};
+  writer.Put(project);
   writer.Put(sequence);
   writer.Put(files);
   out.close();

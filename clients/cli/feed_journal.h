@@ -39,6 +39,8 @@ struct FedFile {
 struct FeedJournal {
   // Of the project, when the journal was written.
   std::uint64_t sequence = 0;
+  // Status.identity.
+  std::uint64_t project = 0;
   // By a key that stays with the file.
   std::map<std::uint64_t, FedFile> files;
 

@@ -59,6 +59,13 @@ void FinishEdit(Client& client, const std::string& project, std::string_view don
   FinishChange(client, project, acknowledgement, wait);
 }
 
+std::vector<std::string> KnownGenes(Client& client, const std::string& project, std::size_t most) {
+  const v1::Genes known = client.Genes(project, most);
+  std::vector<std::string> names(known.genes().begin(), known.genes().end());
+  names.insert(names.end(), known.regulators().begin(), known.regulators().end());
+  return names;
+}
+
 void PrintProjects(Client& client, bool json) {
   const v1::ProjectList list = client.List();
   if (json) return Print(ProjectListJson(list));

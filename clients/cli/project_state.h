@@ -32,6 +32,9 @@ void FinishChange(Client& client, const std::string& project,
 void FinishEdit(Client& client, const std::string& project, std::string_view done,
                 const v1::Acknowledgement& acknowledgement, bool wait);
 
+// For ReadOptions::known_genes: the project's panel and regulators.
+std::vector<std::string> KnownGenes(Client& client, const std::string& project, std::size_t most);
+
 // Prints every project, as a table or as JSON.
 void PrintProjects(Client& client, bool json);
 

@@ -45,10 +45,7 @@ Examples:
     // Also fails before a long read, and without blaming a file.
     const v1::Status status = client.Status(project_);
     input_.options.read.known_genes = [&](std::size_t most) {
-      const v1::Genes known = client.Genes(project_, most);
-      std::vector<std::string> names(known.genes().begin(), known.genes().end());
-      names.insert(names.end(), known.regulators().begin(), known.regulators().end());
-      return names;
+      return KnownGenes(client, project_, most);
     };
     const SendOptions options{replace_, input_.accept_panel, UserName(), status.panel_hash()};
     if (dry_run_) return DryRun(client, project_, input_.options, options);

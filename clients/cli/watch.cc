@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <csignal>
-
 #include "clients/cli/arguments.h"
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
@@ -12,17 +10,6 @@
 
 namespace silenced {
 namespace {
-
-volatile std::sig_atomic_t stop_requested = 0;
-
-// The first signal lets the event that is being printed finish. A second one ends the program,
-// in case nothing reads its output.
-void StopOnSignals() {
-  struct sigaction action {};
-  action.sa_handler = [](int) { stop_requested = 1; };
-  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
 
 void PrintHeading(const Mirror& mirror, const std::string& content) {
   const v1::Position& position = mirror.position();
@@ -62,7 +49,7 @@ Example:
   void Run(const ClientOptions& daemon) override {
     StopOnSignals();
     ClientOptions options = daemon;
-    options.keep_waiting = [] { return stop_requested == 0; };
+    options.keep_waiting = [] { return !StopRequested(); };
     Subscriber::Listener listener{PrintSnapshot, PrintDelta};
     if (json_) {
       listener = {[](const Mirror& mirror) { Print(SnapshotJson(mirror)); },

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <vector>
 
 #include "core/data/error.h"
 #include "core/data/text.h"
@@ -19,13 +20,25 @@ constexpr double kLargestValue = 1e100;
 
 double Total(std::span<const double> values) {
   double total = 0;
-  for (const double value : values) total += std::isnan(value) ? 0 : value;
+  const double* data = values.data();
+#pragma omp simd reduction(+ : total)
+  for (std::size_t i = 0; i < values.size(); ++i) total += std::isnan(data[i]) ? 0 : data[i];
   return total;
 }
 
 void Log(std::span<double> values, double scale) {
+  // Counts repeat, so each small whole value's logarithm is taken only once.
+  constexpr std::size_t kSmall = 2048;
+  std::vector<double> known(std::min(kSmall, values.size() / 2 + 1), -1);
+  const auto bound = static_cast<double>(known.size());
   for (double& value : values) {
-    if (value != 0) value = std::log2(1 + scale * value);
+    const int whole = value >= 0 && value < bound ? static_cast<int>(value) : -1;
+    if (whole < 0 || whole != value) {
+      value = std::log2(1 + scale * value);
+      continue;
+    }
+    if (known[whole] < 0) known[whole] = std::log2(1 + scale * value);
+    value = known[whole];
   }
 }
 

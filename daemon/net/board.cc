@@ -25,6 +25,7 @@ v1::Status Board::Entry::Status() const {
   status.set_experiments_needed(project->experiments_needed);
   status.set_genes(project->study.panel->size());
   status.set_panel_hash(project->study.panel->hash());
+  status.set_identity(project->id);
   status.set_regulators(project->regulators);
   if (network->refresh) *status.mutable_last_refresh() = *network->refresh;
   status.set_failure(network->failure);
