@@ -11,6 +11,7 @@
 #include "clients/formats/gene_list.h"
 #include "core/data/error.h"
 #include "core/data/text.h"
+#include "core/methods/registry.h"
 
 namespace silenced {
 namespace {
@@ -47,6 +48,20 @@ double ParseNumber(const std::string& text) {
     throw Error(fmt::format("{} is not a number", Quoted(text)));
   }
   return number;
+}
+
+std::pair<std::string, std::string> ParseAssignment(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) throw Error(Quoted(text) + " is not of the form NAME=VALUE");
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+Argument SeedOption(std::uint64_t& seed) {
+  seed = 1;
+  return {"--seed", "N", "The seed of the random numbers (default 1)",
+          [&](const std::string& text) {
+            if (!ParseWhole(text, seed)) throw Error(Quoted(text) + " is not a whole number");
+          }};
 }
 
 Argument Flag(std::string name, std::string help, bool& given) {
@@ -134,6 +149,26 @@ void NetworkArguments::Declare(Usage& usage) {
 
 std::vector<std::string> NetworkArguments::ReadRegulators() const {
   return regulator_file ? ReadGeneList(*regulator_file) : std::vector<std::string>();
+}
+
+void MethodArguments::Declare(Usage& usage) {
+  method = &Methods().front();
+  // Arguments are taken in the order in which they are declared.
+  const auto take_option = [this](const std::string& text) {
+    auto [name, value] = ParseAssignment(text);
+    run.options[name] = std::move(value);
+    method->Settle(run.options);
+  };
+  usage.arguments.insert(
+      usage.arguments.end(),
+      {{"--method", "M", "One of those that 'silence methods' lists (default live)",
+        [this](const std::string& name) { method = &FindMethod(name); }},
+       {.name = "--option",
+        .value = "NAME=VALUE",
+        .help = "One of the method's options",
+        .take = take_option,
+        .many = true},
+       SeedOption(run.seed)});
 }
 
 void PublishingArguments::Declare(Usage& usage) {

@@ -11,14 +11,18 @@
 #include "clients/formats/edge_writer.h"
 #include "clients/formats/input.h"
 #include "core/data/transform.h"
+#include "core/methods/method.h"
 
 namespace silenced {
 
 // Each throws for text that is not wholly such a number.
 std::uint64_t ParseCount(const std::string& text, std::uint64_t most);  // 1 or more
 double ParseNumber(const std::string& text);                            // finite
+// The two sides of "NAME=VALUE".
+std::pair<std::string, std::string> ParseAssignment(const std::string& text);
 
 Argument Flag(std::string name, std::string help, bool& given);
+Argument SeedOption(std::uint64_t& seed);
 Argument ProjectArgument(std::string& project);
 Argument IdArguments(std::vector<std::string>& ids, bool required);
 Argument FilesArgument(std::vector<std::filesystem::path>& files);
@@ -40,6 +44,14 @@ struct NetworkArguments {
   void Declare(Usage& usage);
   // Empty without a file: every gene is a regulator.
   std::vector<std::string> ReadRegulators() const;
+};
+
+// Which method, and how it is to run.
+struct MethodArguments {
+  const Method* method = nullptr;
+  RunOptions run;
+
+  void Declare(Usage& usage);
 };
 
 // What subscribers are sent.

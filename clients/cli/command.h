@@ -34,6 +34,7 @@ std::unique_ptr<Command> MakeStatus();
 std::unique_ptr<Command> MakeList();
 std::unique_ptr<Command> MakeDelete();
 std::unique_ptr<Command> MakeInfer();
+std::unique_ptr<Command> MakeMethods();
 std::unique_ptr<Command> MakeInspect();
 
 }  // namespace silenced

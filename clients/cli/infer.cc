@@ -5,7 +5,8 @@
 #include "clients/cli/console.h"
 #include "core/data/dataset.h"
 #include "core/data/text.h"
-#include "core/methods/live.h"
+#include "core/matrix/threads.h"
+#include "core/methods/registry.h"
 #include "proto/wire/host.h"
 
 namespace silenced {
@@ -24,6 +25,7 @@ Example:
   silence infer counts.tsv --regulators tfs.txt --top 5000 > edges.tsv)"};
     input_.Declare(usage);
     network_.Declare(usage);
+    method_.Declare(usage);
     usage.arguments.push_back(TopOption(top_));
     usage.arguments.push_back(FormatOption(format_));
     usage.arguments.push_back(
@@ -33,6 +35,7 @@ Example:
   }
 
   void Run(const ClientOptions& /*daemon*/) override {
+    SetThreads(threads_);
     Dataset dataset({.transform = network_.transform,
                      .regulators = network_.ReadRegulators(),
                      .quarantine = network_.quarantine,
@@ -41,11 +44,10 @@ Example:
     for (const std::string& note : dataset.Notes()) Note(note);
 
     Progress progress("inferring");
-    const LiveResult result =
-        InferLive(dataset, {.top = top_,
-                            .memory_bytes = DefaultMemoryBudget(),
-                            .threads = threads_,
-                            .progress = [&](double share) { progress.Update(share); }});
+    method_.run.top = top_;
+    method_.run.progress = [&](double share) { progress.Update(share); };
+    MemoryBudget budget(DefaultMemoryBudget());
+    const Inference result = Infer(*method_.method, ProblemOf(dataset), method_.run, budget);
     for (const std::string& note : result.notes) Note(note);
     const std::vector<std::string>& genes = dataset.study().panel->genes();
     EdgeWriter writer(format_, Print);
@@ -74,6 +76,7 @@ Example:
 
   InputArguments input_;
   NetworkArguments network_;
+  MethodArguments method_;
   std::optional<std::uint64_t> top_;
   EdgeFormat format_{};
   int threads_ = 0;

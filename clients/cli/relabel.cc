@@ -16,9 +16,7 @@ class RelabelCommand : public Command {
  public:
   Usage Describe() override {
     const auto take_label = [this](const std::string& text) {
-      const std::size_t equals = text.find('=');
-      if (equals == std::string::npos) throw Error(Quoted(text) + " is not COLUMN=VALUE");
-      cells_.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+      cells_.push_back(ParseAssignment(text));
     };
     return {"relabel",
             "Correct the batch, tags or perturbations of stored experiments",

@@ -44,12 +44,14 @@ struct Labels {
 struct PerturbationKind {
   const char* name;
   std::vector<std::string> Labels::*genes;
+  // How far it pushes the gene, roughly, in units of the gene's level.
+  double dose;
 };
 
 inline constexpr std::array<PerturbationKind, 3> kPerturbationKinds = {
-    {{"knockout", &Labels::knockout},
-     {"knockdown", &Labels::knockdown},
-     {"overexpression", &Labels::overexpression}}};
+    {{"knockout", &Labels::knockout, -1},
+     {"knockdown", &Labels::knockdown, -0.5},
+     {"overexpression", &Labels::overexpression, 1}}};
 
 struct Experiment {
   std::string id;

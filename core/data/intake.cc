@@ -7,6 +7,7 @@
 #include <cmath>
 #include <functional>
 
+#include "core/data/dose.h"
 #include "core/data/error.h"
 #include "core/data/parallel.h"
 #include "core/data/text.h"
@@ -160,7 +161,6 @@ Admission Admit(const Study& study, std::span<const std::string> genes,
   if (!map.added().empty()) CheckGeneNames(genes);
   ForEach(experiments, [&](const Offered& experiment, std::size_t) {
     if (!experiment.id.empty()) CheckName(experiment.id, "experiment ID");
-    CheckLabels(*experiment.labels);
     CheckShape(experiment.values, genes.size());
   });
 
@@ -174,6 +174,7 @@ Admission Admit(const Study& study, std::span<const std::string> genes,
   std::atomic<std::size_t> summed = 0;
   admission.experiments.resize(experiments.size());
   ForEach(experiments, [&](const Offered& experiment, std::size_t index) {
+    CheckLabels(*experiment.labels, panel);
     CheckValues(transform, experiment.values, genes);
     const bool sum = !repeated.empty() &&
                      (transform.kind == TransformKind::kLogCpm || AreCounts(experiment.values));
@@ -198,7 +199,8 @@ Admission Admit(const Study& study, std::span<const std::string> genes,
   return admission;
 }
 
-void CheckLabels(const Labels& labels) {
+void CheckLabels(const Labels& labels, const Panel& panel) {
+  DosesOf(labels, panel);
   if (!labels.batch.empty()) CheckName(labels.batch, "batch name");
   for (const auto& tag : labels.tags) CheckName(tag.first, "tag name");
 }

@@ -51,7 +51,7 @@ Admission Admit(const Study& study, std::span<const std::string> genes,
                 std::span<const Offered> experiments, const IntakeOptions& options);
 
 // Throws for labels that are unfit.
-void CheckLabels(const Labels& labels);
+void CheckLabels(const Labels& labels, const Panel& panel);
 
 // The warning for experiments whose values were seen before under another name.
 std::string DescribeCopies(std::span<const std::string> copies);

@@ -1,64 +1,48 @@
 #include "core/methods/live.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
+#include <unordered_set>
 
 #include "core/data/error.h"
-#include "core/data/text.h"
-#include "core/matrix/threads.h"
-#include "core/ranking/order.h"
 #include "core/silencing/estimator.h"
 
 namespace silenced {
+namespace {
 
-LiveResult InferLive(const Dataset& dataset, const LiveOptions& options) {
-  const Roster& roster = dataset.roster();
-  const Study& study = dataset.study();
-  const std::size_t used = roster.size() - roster.quarantined();
-  if (used < 3) {
-    throw Error(fmt::format("a network needs at least 3 experiments, but the input has {}",
-                            Count(used, "usable one")));
+void InferLive(const Problem& problem, Run& run) {
+  std::vector<std::vector<Dose>> doses;
+  std::unordered_set<std::uint32_t> perturbed;
+  for (const Labels& labels : problem.labels) {
+    for (const Dose& dose : doses.emplace_back(DosesOf(labels, *problem.study.panel))) {
+      perturbed.insert(dose.gene);
+    }
   }
-  if (roster.dof() == 0) {
-    throw Error("every experiment is alone in its batch, so no gene varies; merge the batches");
-  }
+  const Footprint footprint{problem.study.RegulatorIndices().size(), problem.genes(),
+                            problem.experiments(), problem.groups, perturbed.size()};
+  footprint.Reserve(run.NewReservation(), 0);
 
-  const Footprint footprint{study.RegulatorIndices().size(), study.panel->size(), used,
-                            roster.groups()};
-  const std::size_t pairs = footprint.regulators * (footprint.genes - 1);
-  const std::size_t count = std::min(options.top.value_or(pairs), pairs);
-  MemoryBudget budget(options.memory_bytes);
-  Reservation reservation(budget);
-  footprint.Reserve(reservation, 0);
-  CheckExportSize(count, Limits().export_edges);
-  footprint.Reserve(reservation, BestEdges::Bytes(count));
-
-  SetThreads(options.threads);
-  Estimator estimator(study);
-  std::vector<double> values(footprint.genes);
-  std::size_t added = 0;
-  for (const Dataset::Entry& entry : dataset.entries()) {
-    if (dataset.Quarantined(entry)) continue;
-    study.Expand(entry.values.view(), entry.genes, values);
-    estimator.moments().Add(entry.member.batch, values);
-    // The solve costs about as much as one more experiment for each regulator.
-    const std::size_t whole = used + footprint.regulators;
-    if (options.progress)
-      options.progress(static_cast<double>(++added) / static_cast<double>(whole));
+  // The solve costs about as much as one more experiment for each regulator.
+  const double step = 1 / static_cast<double>(problem.experiments() + footprint.regulators);
+  const std::vector<std::uint32_t> batches = problem.Batches();
+  Estimator estimator(problem.study);
+  std::vector<double> values(problem.genes());
+  for (std::size_t i = 0; i < problem.experiments(); ++i) {
+    problem.read(i, values);
+    estimator.moments().Add(batches[i], values, doses[i]);
+    run.Advance(step);
   }
   if (!estimator.Commit()) throw Error(ErrorCode::kInternal, "the statistics are damaged");
+  estimator.Solve(1);
+  estimator.Offer(run.edges());
+  run.Advance(step * static_cast<double>(footprint.regulators));
+}
 
-  LiveResult result;
-  if (estimator.Solve(1).route == Route::kNone) {
-    result.notes.emplace_back("no regulator varies, so there are no edges");
-  }
-  if (roster.dof() < kWarmUpDof) {
-    result.notes.push_back(fmt::format("{} are too few to trust; a live project waits for {} more",
-                                       Count(used, "experiment"), kWarmUpDof - roster.dof()));
-  }
-  result.edges = estimator.Top(count);
-  return result;
+}  // namespace
+
+Method LiveMethod() {
+  return {"live",
+          "Ridge-regularised silencing of the correlations, with any labelled perturbations",
+          {},
+          InferLive};
 }
 
 }  // namespace silenced

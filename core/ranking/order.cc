@@ -11,12 +11,13 @@
 
 namespace silenced {
 
-double BestEdges::least() const {
+void BestEdges::Expect(double score) {
   const std::lock_guard lock(mutex_);
-  return least_;
+  least_ = std::max<double>(least_, score);
 }
 
 void BestEdges::Offer(std::span<const Edge> edges) {
+  if (edges.empty() || count_ == 0) return;
   const std::lock_guard lock(mutex_);
   edges_.insert(edges_.end(), edges.begin(), edges.end());
   if (edges_.size() / 3 * 2 > count_) Trim();
@@ -45,7 +46,7 @@ void BestEdges::Trim() {
   if (edges_.size() <= count_) return;
   const auto last = edges_.begin() + static_cast<std::ptrdiff_t>(count_ - 1);
   std::nth_element(edges_.begin(), last, edges_.end(), better_);
-  least_ = last->score;
+  least_ = std::max<double>(least_, last->score);
   edges_.resize(count_);
 }
 

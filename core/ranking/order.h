@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
+#include <limits>
 #include <mutex>
 #include <span>
 #include <string>
@@ -24,11 +26,14 @@ struct BetterEdge {
 // Keeps the best of the edges that any threads offer, in memory proportional to `count`.
 class BestEdges {
  public:
-  BestEdges(std::size_t count, std::span<const std::string> genes, double least)
-      : count_(count), better_{genes}, least_(least) {}
+  BestEdges(std::size_t count, std::span<const std::string> genes)
+      : count_(count), better_{genes} {}
 
-  // An edge that scores less need not be offered.
-  double least() const;
+  std::size_t count() const { return count_; }
+  // An edge that scores less need not be offered. It is always above zero.
+  double least() const { return least_; }
+  // Promises that `count` edges that score at least this will be offered.
+  void Expect(double score);
   void Offer(std::span<const Edge> edges);
   // Best first.
   std::vector<Edge> Take();
@@ -41,8 +46,8 @@ class BestEdges {
 
   std::size_t count_;
   BetterEdge better_;
-  mutable std::mutex mutex_;
-  double least_;
+  std::mutex mutex_;
+  std::atomic<double> least_ = std::numeric_limits<double>::min();
   std::vector<Edge> edges_;
 };
 

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "core/data/parallel.h"
-#include "core/ranking/order.h"
 
 namespace silenced {
 namespace {
@@ -44,7 +43,7 @@ std::vector<double> Ranking::Survey(TiledMatrix& response, const LowRank& change
   const auto summarise = [&](const double* tile, std::size_t band, std::size_t panel,
                              ColumnSums& into) {
     const std::size_t row = band * kTile;
-    Summarise(tile, {&scales_.rows[row], &scales_.trust[row], &probe[row]}, into,
+    Summarise(tile, {&scales_.rows[row], &scales_.row_trust[row], &probe[row]}, into,
               peaks_.data() + PeaksAt(band, panel));
   };
   Sweep(response, change, [&](std::size_t band, std::size_t panel, const double* tile) {
@@ -128,10 +127,10 @@ double Ranking::Threshold(std::size_t count) const {
   return NthLargest(std::move(scores), count);
 }
 
-std::vector<Edge> Ranking::Top(const TiledMatrix& response, std::size_t count) const {
-  if (count == 0) return {};
-  BestEdges best(count, layout_.panel().genes(), Threshold(count));
-  ParallelFor(layout_.shape().panels, std::min(count, pairs_) * 256, [&](std::size_t panel) {
+void Ranking::Offer(const TiledMatrix& response, BestEdges& best) const {
+  if (best.count() == 0) return;
+  best.Expect(Threshold(best.count()));
+  ParallelFor(layout_.shape().panels, std::min(best.count(), pairs_) * 256, [&](std::size_t panel) {
     const double least = best.least();
     std::vector<Edge> found;
     ForEachPeak(panel, least, [&](std::size_t band, std::size_t target, double) {
@@ -142,18 +141,31 @@ std::vector<Edge> Ranking::Top(const TiledMatrix& response, std::size_t count) c
       const double to_score = to_score_[target];
       for (std::size_t row = band * kTile; const double cell : cells) {
         // The same products in the same order as for the peak, so that none slips by a last bit.
-        const double scaled = cell * scales_.rows[row];
-        const double score = std::abs(scaled) * scales_.trust[row] * to_score;
-        if (score >= least && row != target) {
-          found.push_back(
-              {layout_.Gene(row), layout_.Gene(target), score, scaled * scales_.columns[target]});
-        }
+        const double score = std::abs(cell * scales_.rows[row]) * scales_.row_trust[row] * to_score;
+        if (score >= least && row != target) found.push_back(EdgeAt(response, row, target, score));
         ++row;
       }
     });
     best.Offer(found);
   });
-  return best.Take();
+}
+
+std::vector<double> Ranking::RowScores(const TiledMatrix& response, std::size_t row) const {
+  std::vector<double> scores(to_score_.size());
+  const double scale = std::abs(scales_.rows[row]) * scales_.trust[row];
+  for (std::size_t first = 0; first < scores.size(); first += kTile) {
+    const Strided tile = response.View(row / kTile, first / kTile);
+    for (std::size_t i = 0; i < kTile; ++i) {
+      scores[first + i] = std::abs(tile(row % kTile, i)) * scale * to_score_[first + i];
+    }
+  }
+  return scores;
+}
+
+Edge Ranking::EdgeAt(const TiledMatrix& response, std::size_t row, std::size_t target,
+                     double score) const {
+  return {layout_.Gene(row), layout_.Gene(target), score,
+          response(row, target) * scales_.rows[row] * scales_.columns[target]};
 }
 
 }  // namespace silenced

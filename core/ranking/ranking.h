@@ -7,6 +7,7 @@
 #include "core/data/edge.h"
 #include "core/matrix/kernels.h"
 #include "core/matrix/sweep.h"
+#include "core/ranking/order.h"
 #include "core/statistics/layout.h"
 
 namespace silenced {
@@ -18,11 +19,13 @@ struct Scales {
   std::vector<double> columns;
   // A factor on the scores of a gene's edges, in and out.
   std::vector<double> trust;
+  // For each row its trust, or zero if its edges are ranked elsewhere.
+  std::vector<double> row_trust;
 };
 
 // Scores the edges of a response matrix: |weight| over the root-mean-square weight into the target,
 // pooled with the global one, times both genes' trust. No score is known before every weight is,
-// so the sweep notes the peak of each tile's columns, and Top revisits only the few that matter.
+// so the sweep notes the peak of each tile's columns, and Offer revisits only the few that matter.
 class Ranking {
  public:
   // The layout must outlive this.
@@ -33,8 +36,14 @@ class Ranking {
   std::vector<double> Survey(TiledMatrix& response, const LowRank& change, Scales scales,
                              std::span<const double> probe);
 
-  // The best edges with a score above zero: by score, then regulator name, then target name.
-  std::vector<Edge> Top(const TiledMatrix& response, std::size_t count) const;
+  // Offers the edges that could be among the best.
+  void Offer(const TiledMatrix& response, BestEdges& best) const;
+
+  // For rows that are ranked elsewhere: each slot's trust, the score of each cell of a row, and
+  // the edge of a cell.
+  const std::vector<double>& trust() const { return scales_.trust; }
+  std::vector<double> RowScores(const TiledMatrix& response, std::size_t row) const;
+  Edge EdgeAt(const TiledMatrix& response, std::size_t row, std::size_t target, double score) const;
 
   // An upper bound on the number of edges.
   std::size_t pairs() const { return pairs_; }

@@ -38,7 +38,8 @@ void Footprint::Reserve(Reservation& reservation, std::size_t extra_bytes) const
   const std::size_t statistics = factors <= Scatter::MostFactors(shape)
                                      ? factors * (shape.columns() + 3 * shape.rows() + 3 * factors)
                                      : 2 * shape.cells() + shape.rows() * shape.rows();
-  const std::size_t doubles = shape.cells() / 8 * 9 + statistics + 3 * groups * shape.columns();
+  const std::size_t doubles =
+      shape.cells() / 8 * 9 + statistics + (4 * groups + 3 * perturbed) * shape.columns();
   reservation.Resize(
       doubles * sizeof(double) + extra_bytes,
       fmt::format("a network of {} by {}", Count(regulators, "regulator"), Count(genes, "gene")),
@@ -69,6 +70,7 @@ SolveReport Estimator::Solve(std::size_t least_dof) {
     return {};
   }
 
+  evidence_.Update(moments_, variances);
   SolveReport report;
   if (change && steps && WarmIsCheaper(change->size(), steps->size())) {
     probe_.Add(*change);
@@ -83,7 +85,15 @@ SolveReport Estimator::Solve(std::size_t least_dof) {
 }
 
 std::vector<Edge> Estimator::Top(std::size_t count) const {
-  return ranking_ ? ranking_->Top(response_, count) : std::vector<Edge>();
+  BestEdges best(count, layout_.panel().genes());
+  Offer(best);
+  return best.Take();
+}
+
+void Estimator::Offer(BestEdges& best) const {
+  if (!ranking_) return;
+  ranking_->Offer(response_, best);
+  evidence_.Offer(*ranking_, response_, best);
 }
 
 Route Estimator::ColdRoute() const {
@@ -142,6 +152,8 @@ double Estimator::Finish(const LowRank& change, const std::vector<double>& varia
           deviation / (1 + (ridge_.exact()[slot] - ridge_.held()[slot]) * diagonal[slot]);
     }
   }
+  scales.row_trust = scales.trust;
+  for (const std::uint32_t slot : evidence_.Regulators()) scales.row_trust[slot] = 0;
   if (!ranking_) ranking_ = std::make_unique<Ranking>(layout_);
   const std::vector<double> output =
       ranking_->Survey(response_, change, std::move(scales), probe_.Input(ridge_.held()));

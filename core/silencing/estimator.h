@@ -13,6 +13,7 @@
 #include "core/data/edge.h"
 #include "core/data/memory_budget.h"
 #include "core/ranking/ranking.h"
+#include "core/silencing/evidence.h"
 #include "core/silencing/probe.h"
 #include "core/silencing/ridge.h"
 #include "core/statistics/moments.h"
@@ -40,6 +41,8 @@ struct Footprint {
   std::size_t changes = 0;
   // See Roster::groups.
   std::size_t groups = 0;
+  // The genes that labels have named.
+  std::size_t perturbed = 0;
 
   // Sizes `reservation` for the estimator's peak and `extra_bytes`, or throws a refusal.
   void Reserve(Reservation& reservation, std::size_t extra_bytes) const;
@@ -48,7 +51,7 @@ struct Footprint {
 // For one thread at a time; it runs its own loops on all.
 class Estimator {
  public:
-  explicit Estimator(const Study& study) : layout_(study), moments_(layout_) {}
+  explicit Estimator(const Study& study) : layout_(study), moments_(layout_), evidence_(layout_) {}
   Estimator(const Estimator&) = delete;
   Estimator& operator=(const Estimator&) = delete;
 
@@ -66,6 +69,7 @@ class Estimator {
 
   // The best edges of the last solve: by score, then regulator name, then target name.
   std::vector<Edge> Top(std::size_t count) const;
+  void Offer(BestEdges& best) const;
 
   // An upper bound on the number of edges.
   std::size_t pairs() const { return ranking_ ? ranking_->pairs() : 0; }
@@ -81,6 +85,7 @@ class Estimator {
 
   Layout layout_;
   Moments moments_;
+  Evidence evidence_;
   // What M has gained since the last solve; nothing if a warm start is out of the question.
   std::optional<std::vector<Factor>> change_;
   Ridge ridge_;

@@ -8,15 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "core/data/error.h"
 #include "core/data/parallel.h"
+#include "core/matrix/cholesky.h"
 #include "core/matrix/kernels.h"
 #include "core/matrix/threads.h"
-
-// After Eigen, and in C++'s terms, since it would otherwise bring in <complex.h> and its macro I.
-#define lapack_complex_float std::complex<float>
-#define lapack_complex_double std::complex<double>
-#include <lapack.h>
 
 namespace silenced {
 namespace {
@@ -71,11 +66,7 @@ void InvertSquare(TiledMatrix& matrix, std::span<const double> ridge) {
     column[j] += used(j, j) ? ridge[j] : 1;
   });
 
-  const auto order = static_cast<lapack_int>(rows);
-  lapack_int status = 0;
-  LAPACK_dpotrf("L", &order, square.data(), &order, &status);
-  if (status == 0) LAPACK_dpotri("L", &order, square.data(), &order, &status);
-  if (status != 0) throw Error(ErrorCode::kInternal, "the co-moments are not positive definite");
+  InvertLower(square.data(), rows);
 
   ParallelFor(rows / kTile, rows * rows, [&](std::size_t band) {
     for (std::size_t j = band * kTile; j < (band + 1) * kTile; ++j) {

@@ -37,6 +37,7 @@ Factor Step(std::span<const double> values, std::span<const double> origin, std:
 }  // namespace
 
 Factor Batch::Add(std::span<const double> values) {
+  ++size_;
   Group& group = groups_[Pattern(values)];
   const auto before = static_cast<double>(group.count++);
   if (before == 0) {
@@ -52,6 +53,7 @@ Factor Batch::Remove(std::span<const double> values) {
   if (found == groups_.end()) {
     throw Error(ErrorCode::kInternal, "an experiment to remove is not in the statistics");
   }
+  --size_;
   Group& group = found->second;
   const auto before = static_cast<double>(group.count--);
   if (before == 1) {
@@ -61,65 +63,74 @@ Factor Batch::Remove(std::span<const double> values) {
   return Step(values, group.origin, group.mean, before, before - 1);
 }
 
-void Batch::ForEachOffset(const std::function<void(Factor)>& take) const {
-  if (offsets() == 0) return;
+Batch::Mean Batch::FindMean() const {
   const std::size_t slots = groups_.begin()->second.origin.size();
-  // Means are taken relative to one measured value of each gene, for the origins' reason.
-  std::vector<double> reference(slots, kMissing);
-  const std::vector<double> zeros(slots);
-  std::vector<double> mean(slots);
+  Mean mean{std::vector<double>(slots, kMissing), std::vector<double>(slots)};
   std::vector<double> measured(slots);
-  const auto means_of = [&](const Group& group) {
-    return group.mean.empty() ? zeros.data() : group.mean.data();
-  };
-
   for (const auto& entry : groups_) {
     const Group& group = entry.second;
     const auto count = static_cast<double>(group.count);
-    const double* own = means_of(group);
+    const bool moved = !group.mean.empty();
     for (std::size_t i = 0; i < slots; ++i) {
-      reference[i] = std::isnan(reference[i]) ? group.origin[i] : reference[i];
-      const double relative = (group.origin[i] - reference[i]) + own[i];
-      mean[i] += std::isnan(relative) ? 0 : count * relative;
+      mean.reference[i] = std::isnan(mean.reference[i]) ? group.origin[i] : mean.reference[i];
+      const double relative = (group.origin[i] - mean.reference[i]) + (moved ? group.mean[i] : 0);
+      mean.relative[i] += std::isnan(relative) ? 0 : count * relative;
       measured[i] += std::isnan(relative) ? 0 : count;
     }
   }
-  for (std::size_t i = 0; i < slots; ++i) mean[i] /= measured[i];
+  for (std::size_t i = 0; i < slots; ++i) mean.relative[i] /= measured[i];
+  return mean;
+}
 
+std::vector<double> Batch::Mean::Offset(std::span<const double> origin, std::span<const double> own,
+                                        double scale) const {
+  std::vector<double> offsets(origin.size());
+  for (std::size_t i = 0; i < offsets.size(); ++i) {
+    const double offset = (origin[i] - reference[i]) + (own.empty() ? 0 : own[i]) - relative[i];
+    offsets[i] = std::isnan(offset) ? 0 : scale * offset;
+  }
+  return offsets;
+}
+
+void Batch::ForEachOffset(const std::function<void(Factor)>& take) const {
+  if (offsets() == 0) return;
+  const Mean mean = FindMean();
   for (const auto& entry : groups_) {
     const Group& group = entry.second;
-    const double length = std::sqrt(static_cast<double>(group.count));
-    const double* own = means_of(group);
-    std::vector<double> factor(slots);
-    for (std::size_t i = 0; i < slots; ++i) {
-      const double offset = (group.origin[i] - reference[i]) + own[i] - mean[i];
-      factor[i] = std::isnan(offset) ? 0 : length * offset;
-    }
-    take({1, std::make_shared<const std::vector<double>>(std::move(factor))});
+    take({1, std::make_shared<const std::vector<double>>(mean.Offset(
+                 group.origin, group.mean, std::sqrt(static_cast<double>(group.count))))});
   }
 }
 
+Batch::GroupName Batch::GroupOf(std::span<const double> values) const {
+  const std::uint64_t pattern = Pattern(values);
+  return {pattern, groups_.at(pattern).origin};
+}
+
+std::map<std::uint64_t, std::vector<double>> Batch::OriginShifts() const {
+  const Mean mean = FindMean();
+  std::map<std::uint64_t, std::vector<double>> shifts;
+  for (const auto& [pattern, group] : groups_) shifts[pattern] = mean.Offset(group.origin, {}, 1);
+  return shifts;
+}
+
 void Batch::Save(const ByteSink& write) const {
-  const std::uint64_t count = groups_.size();
-  write(std::as_bytes(std::span(&count, 1)));
+  WriteValue(write, std::uint64_t{groups_.size()});
   for (const auto& [pattern, group] : groups_) {
-    const std::array<std::uint64_t, 3> header = {pattern, group.count, group.mean.size()};
-    write(std::as_bytes(std::span(header)));
+    WriteValue(write, std::array<std::uint64_t, 3>{pattern, group.count, group.mean.size()});
     write(std::as_bytes(std::span(group.origin)));
     write(std::as_bytes(std::span(group.mean)));
   }
 }
 
 void Batch::Load(const ByteSource& read, std::size_t slots) {
-  std::uint64_t count = 0;
-  read(std::as_writable_bytes(std::span(&count, 1)));
-  for (; count > 0; --count) {
-    std::array<std::uint64_t, 3> header{};
-    read(std::as_writable_bytes(std::span(header)));
-    Group& group = groups_[header[0]];
-    group = {header[1], std::vector<double>(slots), std::vector<double>(header[2] > 0 ? slots : 0)};
+  for (auto left = ReadValue<std::uint64_t>(read); left > 0; --left) {
+    const auto [pattern, count, means] = ReadValue<std::array<std::uint64_t, 3>>(read);
+    Group& group = groups_[pattern];
+    group = {count, std::vector<double>(slots), std::vector<double>(means > 0 ? slots : 0)};
     read(std::as_writable_bytes(std::span(group.origin)));
     read(std::as_writable_bytes(std::span(group.mean)));
+    size_ += count;
   }
 }
 

@@ -20,22 +20,30 @@ constexpr double kHalfSupport = 5;
 
 }  // namespace
 
+bool Varies(double squares, double raw_squares) {
+  return squares > std::max(kLeastVariation * raw_squares, kLeastSquares);
+}
+
 Moments::Moments(const Layout& layout)
     : layout_(layout), within_(layout.shape()), placed_(layout.shape().columns()) {
   tallies_.fill(placed_);
 }
 
-void Moments::Add(std::uint64_t batch, std::span<const double> values) {
+void Moments::Add(std::uint64_t batch, std::span<const double> values,
+                  std::span<const Dose> doses) {
   Batch& opened = Open(batch);
   Place(values, 1);
   NoteWithin(opened.Add(placed_));
+  perturbations_.Tally(batch, opened, placed_, BySlot(doses), 1);
   ++experiments_;
 }
 
-void Moments::Remove(std::uint64_t batch, std::span<const double> values) {
+void Moments::Remove(std::uint64_t batch, std::span<const double> values,
+                     std::span<const Dose> doses) {
   RaisePeaks();
   Batch& opened = Open(batch);
   Place(values, -1);
+  perturbations_.Tally(batch, opened, placed_, BySlot(doses), -1);
   NoteWithin(opened.Remove(placed_));
   --experiments_;
 }
@@ -70,8 +78,7 @@ std::vector<double> Moments::Variances() const {
   const auto freedom = static_cast<double>(dof());
   for (std::size_t slot = 0; slot < variances.size(); ++slot) {
     const double squares = tallies_[kSquares][slot];
-    const double least = std::max(kLeastVariation * tallies_[kRawSquares][slot], kLeastSquares);
-    variances[slot] = squares > least ? squares / freedom : 0;
+    variances[slot] = Varies(squares, tallies_[kRawSquares][slot]) ? squares / freedom : 0;
   }
   return variances;
 }
@@ -104,30 +111,29 @@ std::size_t Moments::factors() const {
 std::size_t Moments::SavedBytes() const {
   std::size_t vectors = kTallies;
   for (const auto& entry : batches_) vectors += 2 * entry.second.groups();
-  return (layout_.shape().cells() + vectors * placed_.size()) * sizeof(double);
+  return (layout_.shape().cells() + vectors * placed_.size()) * sizeof(double) +
+         perturbations_.SavedBytes();
 }
 
 void Moments::Save(const ByteSink& write) {
-  const std::array<std::uint64_t, 2> header = {experiments_, batches_.size()};
-  write(std::as_bytes(std::span(header)));
-  for (const std::vector<double>& tally : tallies_) write(std::as_bytes(std::span(tally)));
+  WriteValue(write, experiments_);
+  WriteValue(write, std::uint64_t{batches_.size()});
   for (const auto& [key, batch] : batches_) {
-    write(std::as_bytes(std::span(&key, 1)));
+    WriteValue(write, key);
     batch.Save(write);
   }
+  for (const std::vector<double>& tally : tallies_) write(std::as_bytes(std::span(tally)));
+  perturbations_.Save(write);
   write(std::as_bytes(within_.Fold().cells()));
 }
 
 void Moments::Load(const ByteSource& read) {
-  std::array<std::uint64_t, 2> header{};
-  read(std::as_writable_bytes(std::span(header)));
-  experiments_ = header[0];
-  for (std::vector<double>& tally : tallies_) read(std::as_writable_bytes(std::span(tally)));
-  for (std::uint64_t i = 0; i < header[1]; ++i) {
-    std::uint64_t key = 0;
-    read(std::as_writable_bytes(std::span(&key, 1)));
-    batches_[key].Load(read, placed_.size());
+  experiments_ = ReadValue<std::uint64_t>(read);
+  for (auto left = ReadValue<std::uint64_t>(read); left > 0; --left) {
+    batches_[ReadValue<std::uint64_t>(read)].Load(read, placed_.size());
   }
+  for (std::vector<double>& tally : tallies_) read(std::as_writable_bytes(std::span(tally)));
+  perturbations_.Load(read, placed_.size());
   read(std::as_writable_bytes(within_.Fold().cells()));
 }
 
@@ -153,6 +159,12 @@ void Moments::Place(std::span<const double> values, double sign) {
     measured[slot] += missing ? 0 : sign;
     non_zero[slot] += value == 0 ? 0 : sign;
   }
+}
+
+std::vector<SlotDose> Moments::BySlot(std::span<const Dose> doses) const {
+  std::vector<SlotDose> slots;
+  for (const Dose& dose : doses) slots.emplace_back(layout_.Slot(dose.gene), dose.amount);
+  return slots;
 }
 
 void Moments::Note(Factor factor) {

@@ -100,7 +100,7 @@ v1::Acknowledgement Relabel(Ledger& ledger, const v1::RelabelRequest& request,
   if (request.labels_size() != request.ids_size()) throw Error("give labels for each ID");
   return Revise(ledger, request.ids(), digest, [&](int index, stored::Record& record) {
     const Labels labels = FromWire(request.labels(index));
-    CheckLabels(labels);
+    CheckLabels(labels, *ledger.state()->study.panel);
     if (labels == FromWire(record.labels())) return false;
     *record.mutable_labels() = ToWire(labels);
     return true;

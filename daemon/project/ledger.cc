@@ -22,6 +22,12 @@ void Adopt(Study study, ProjectState& state) {
                                                    : state.study.regulators.size();
 }
 
+void AddPerturbed(const v1::Labels& labels, std::set<std::string>& genes) {
+  for (const auto* names : {&labels.knockout(), &labels.knockdown(), &labels.overexpression()}) {
+    genes.insert(names->begin(), names->end());
+  }
+}
+
 Study StudyOf(const stored::Project& project) {
   return {.transform = TransformOf(project.settings()),
           .regulators = {project.regulators().begin(), project.regulators().end()},
@@ -60,6 +66,7 @@ void Ledger::Draft::Begin(stored::Record& record, const v1::Values* values) {
   }
   transaction_.Put(record);
   added_.push_back(MemberOf(record));
+  AddPerturbed(record.labels(), perturbed_);
   if (rehearsing_) rehearsed_.push_back(record);
 }
 
@@ -87,6 +94,7 @@ Ledger::Ledger(Store& store, MemoryBudget& budget, const stored::Project& projec
   std::vector<Member> members;
   store.ScanRecords(project.id(), 0, [&](const stored::Record& record) {
     if (record.ended() == 0) members.push_back(MemberOf(record));
+    AddPerturbed(record.labels(), perturbed_);
     return true;
   });
   roster_.Apply(members, {});
@@ -100,7 +108,7 @@ Ledger::Ledger(Store& store, MemoryBudget& budget, const stored::Project& projec
   Adopt(StudyOf(project), state);
   Tally(state);
   try {
-    Reserve(state, roster_.groups());
+    Reserve(state, roster_.groups(), perturbed_.size());
   } catch (const Error& refusal) {
     state.over_budget = refusal.what();
   }
@@ -120,7 +128,8 @@ void Ledger::Commit(Draft& draft, const std::string& digest, v1::Acknowledgement
   // A retraction is never refused for want of memory.
   const bool grows = draft.study_ || !draft.added_.empty();
   if (grows) {
-    Reserve(*next, roster_.GroupsWith(draft.added_));
+    std::erase_if(draft.perturbed_, [&](const auto& gene) { return perturbed_.contains(gene); });
+    Reserve(*next, roster_.GroupsWith(draft.added_), perturbed_.size() + draft.perturbed_.size());
     next->over_budget.clear();
   }
 
@@ -147,6 +156,7 @@ void Ledger::Commit(Draft& draft, const std::string& digest, v1::Acknowledgement
   if (rehearsal_) {
     for (const stored::Record& record : draft.rehearsed_) rehearsal_->records[record.id()] = record;
   }
+  perturbed_.merge(draft.perturbed_);
   touched_.insert(touched_.end(), flipped.begin(), flipped.end());
   for (const Member& member : draft.added_) touched_.push_back(member.key);
   for (const Member& member : draft.removed_) touched_.push_back(member.key);
@@ -192,11 +202,11 @@ stored::Record Ledger::Known(const std::string& id) const {
                           Quoted(id)));
 }
 
-void Ledger::Reserve(const ProjectState& state, std::size_t groups) {
+void Ledger::Reserve(const ProjectState& state, std::size_t groups, std::size_t perturbed) {
   const std::size_t genes = state.study.panel->size();
   if (genes == 0) return;
   const std::size_t edges = std::min<std::size_t>(state.settings.top(), state.regulators * genes);
-  Footprint{state.regulators, genes, state.cut.sequence, groups}.Reserve(
+  Footprint{state.regulators, genes, state.cut.sequence, groups, perturbed}.Reserve(
       reservation_, edges * kBytesPerPublishedEdge);
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -50,6 +51,7 @@ class Ledger {
     std::optional<v1::Settings> settings_;
     bool rehearsing_;
     std::vector<stored::Record> rehearsed_;
+    std::set<std::string> perturbed_;
     std::vector<Member> added_;
     std::vector<Member> removed_;
   };
@@ -80,13 +82,15 @@ class Ledger {
   std::vector<std::uint64_t> TakeTouched() { return std::exchange(touched_, {}); }
 
  private:
-  void Reserve(const ProjectState& state, std::size_t groups);
+  void Reserve(const ProjectState& state, std::size_t groups, std::size_t perturbed);
   void Tally(ProjectState& state) const;
 
   Store& store_;
   std::optional<Rehearsal> rehearsal_;
   Reservation reservation_;
   Roster roster_;
+  // Every gene that a label has named, for the memory that the statistics need.
+  std::set<std::string> perturbed_;
   std::shared_ptr<const ProjectState> state_;
   std::vector<std::uint64_t> touched_;
 };

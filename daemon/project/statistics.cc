@@ -101,7 +101,7 @@ bool Statistics::Apply(const ProjectState& project, std::span<const std::uint64_
   const auto read = [&](const stored::Record& record) {
     if (stop_) throw Error(ErrorCode::kUnavailable, "the daemon is stopping");
     project.study.Expand(View(store_.Values(project.id, record)), record.genes(), values);
-    return MemberOf(record).batch;
+    return DosesOf(FromWire(record.labels()), *project.study.panel);
   };
   // Additions go first, so that no sum dips lower on the way than it ends.
   std::vector<stored::Record> leaving;
@@ -112,10 +112,11 @@ bool Statistics::Apply(const ProjectState& project, std::span<const std::uint64_
     if (was_in) {
       leaving.push_back(std::move(record));
     } else {
-      moments.Add(read(record), values);
+      moments.Add(MemberOf(record).batch, values, read(record));
     }
   }
-  for (const stored::Record& record : leaving) moments.Remove(read(record), values);
+  for (const stored::Record& record : leaving)
+    moments.Remove(MemberOf(record).batch, values, read(record));
   cut_ = project.cut;
   return estimator_->Commit();
 }

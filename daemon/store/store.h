@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "core/statistics/batch.h"
+#include "core/statistics/bytes.h"
 #include "daemon/store/database.h"
 #include "daemon/store/records.pb.h"
 
