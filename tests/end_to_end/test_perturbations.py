@@ -72,6 +72,18 @@ def test_the_daemon_follows_the_reference_through_every_kind_of_change(lab, list
     assert_same(lab.infer(table, *samples(lab, sheet), *options, *PLAIN), lab.edges())
 
 
+def test_a_checkpoint_keeps_the_responses(lab):
+    frame, sheet, _ = screen(300, 200, batches=2)
+    lab.restart(log_level="debug")
+    lab.create(*PLAIN, *lab.regulators(frame.columns[:20]))
+    lab.send(frame[:280], *samples(lab, sheet))
+    lab.send(frame[280:290], *samples(lab, sheet))
+    lab.restart(log_level="debug")
+    lab.send(frame[290:], *samples(lab, sheet))
+    assert "loaded the checkpoint" in lab.log.read_text()
+    assert_same(lab.edges(), perturbed.edges(frame, sheet, list(frame.columns[:20])))
+
+
 def test_labels_find_the_direction_of_links(offline):
     frame, sheet, links = screen(160, 40, seed=1)
 
