@@ -18,3 +18,7 @@ target_link_libraries(silenced_core
 target_include_directories(silenced_core SYSTEM PRIVATE ${openblas_INCLUDE_DIRS})
 target_compile_definitions(silenced_core PRIVATE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
 target_compile_options(silenced_core PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+
+# A seed gives the same bits with and without fused multiply-add.
+file(GLOB simulation_sources CONFIGURE_DEPENDS simulation/*.cc)
+set_source_files_properties(${simulation_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)

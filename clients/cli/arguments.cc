@@ -64,6 +64,11 @@ Argument SeedOption(std::uint64_t& seed) {
           }};
 }
 
+Argument ThreadsOption(int& threads) {
+  return {"--threads", "N", "How many threads to use (default: one for each core)",
+          [&](const std::string& text) { threads = static_cast<int>(ParseCount(text, 1024)); }};
+}
+
 Argument Flag(std::string name, std::string help, bool& given) {
   return {std::move(name), "", std::move(help), [&](const std::string&) { given = true; }};
 }

@@ -23,6 +23,7 @@ std::pair<std::string, std::string> ParseAssignment(const std::string& text);
 
 Argument Flag(std::string name, std::string help, bool& given);
 Argument SeedOption(std::uint64_t& seed);
+Argument ThreadsOption(int& threads);
 Argument ProjectArgument(std::string& project);
 Argument IdArguments(std::vector<std::string>& ids, bool required);
 Argument FilesArgument(std::vector<std::filesystem::path>& files);

@@ -28,9 +28,7 @@ Example:
     method_.Declare(usage);
     usage.arguments.push_back(TopOption(top_));
     usage.arguments.push_back(FormatOption(format_));
-    usage.arguments.push_back(
-        {"--threads", "N", "How many threads to use (default: one for each core)",
-         [this](const std::string& text) { threads_ = static_cast<int>(ParseCount(text, 1024)); }});
+    usage.arguments.push_back(ThreadsOption(threads_));
     return usage;
   }
 

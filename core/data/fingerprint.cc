@@ -7,18 +7,9 @@
 #include <bit>
 #include <cmath>
 
+#include "core/data/mix.h"
+
 namespace silenced {
-namespace {
-
-// The finaliser of SplitMix64: each input bit reaches every output bit, so sums of results make a
-// hash that ignores order.
-std::uint64_t Mix(std::uint64_t x) {
-  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
-  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
-  return x ^ (x >> 31);
-}
-
-}  // namespace
 
 std::uint64_t HashBytes(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+namespace silenced {
+
+// The finaliser of SplitMix64: each input bit reaches every output bit, so sums of results make a
+// hash that ignores order.
+inline std::uint64_t Mix(std::uint64_t x) {
+  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
+  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
+  return x ^ (x >> 31);
+}
+
+}  // namespace silenced
