@@ -57,18 +57,6 @@ bool IsHeader(std::span<const Line> lines, char separator, Width usual) {
   return content.integers == content.numbers && 2 * next.integers < next.numbers;
 }
 
-// The comment just above the rows if it is their header, as in "#gene" and NumPy's "# G1 G2".
-std::optional<Line> FindCommentedHeader(const TextFile& file, const Line& first, char separator) {
-  for (Line line : file.comments()) {
-    if (line.number + 1 != first.number) continue;
-    line.text.remove_prefix(std::min(line.text.find_first_not_of("# "), line.text.size()));
-    const Width width = Measure(first.text, separator);
-    const std::size_t headings = Measure(line.text, separator).filled;
-    if (width.filled <= headings && headings <= width.cells) return line;
-  }
-  return std::nullopt;
-}
-
 void FindHeader(const TextFile& file, TextFrame& frame) {
   const char separator = frame.separator;
   std::span<const Line> lines = file.lines();
@@ -158,6 +146,17 @@ void CheckComments(const TextFile& file, const TextFrame& frame) {
 }
 
 }  // namespace
+
+std::optional<Line> FindCommentedHeader(const TextFile& file, const Line& first, char separator) {
+  for (Line line : file.comments()) {
+    if (line.number + 1 != first.number) continue;
+    line.text.remove_prefix(std::min(line.text.find_first_not_of("# "), line.text.size()));
+    const Width width = Measure(first.text, separator);
+    const std::size_t headings = Measure(line.text, separator).filled;
+    if (width.filled <= headings && headings <= width.cells) return line;
+  }
+  return std::nullopt;
+}
 
 TextFrame FindFrame(const TextFile& file) {
   TextFrame frame{.separator = DetectSeparator(file.lines())};

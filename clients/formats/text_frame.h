@@ -36,6 +36,9 @@ struct TextFrame {
   void StateMeasure(std::string_view name, std::size_t column);
 };
 
+// The comment just above the rows if it is their header, as in "#gene" and NumPy's "# G1 G2".
+std::optional<Line> FindCommentedHeader(const TextFile& file, const Line& first, char separator);
+
 // Throws for a file with no header, no rows or a ragged row.
 TextFrame FindFrame(const TextFile& file);
 
