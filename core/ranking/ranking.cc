@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <functional>
 #include <limits>
 #include <numeric>
@@ -26,6 +27,20 @@ double NthLargest(std::vector<double> values, std::size_t count) {
   const auto nth = values.begin() + static_cast<std::ptrdiff_t>(count - 1);
   std::nth_element(values.begin(), nth, values.end(), std::greater());
   return std::max(*nth, kAboveZero);
+}
+
+VECTORISED void ScoreRow(const TiledMatrix& response, std::size_t row, double scale,
+                         const double* to_score, std::span<double> scores) {
+  const std::size_t diagonal = row / kTile * kTile;
+  for (std::size_t target = 0; target < diagonal; ++target) scores[target] = response(row, target);
+  // Gathered first, so that the cache misses overlap.
+  for (std::size_t first = diagonal; first < scores.size(); first += kTile) {
+    const double* cells = response.Tile(row / kTile, first / kTile) + row % kTile * kTile;
+    std::memcpy(&scores[first], cells, kTile * sizeof(double));
+  }
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    scores[i] = std::abs(scores[i]) * scale * to_score[i];
+  }
 }
 
 }  // namespace
@@ -152,13 +167,8 @@ void Ranking::Offer(const TiledMatrix& response, BestEdges& best) const {
 
 std::vector<double> Ranking::RowScores(const TiledMatrix& response, std::size_t row) const {
   std::vector<double> scores(to_score_.size());
-  const double scale = std::abs(scales_.rows[row]) * scales_.trust[row];
-  for (std::size_t first = 0; first < scores.size(); first += kTile) {
-    const Strided tile = response.View(row / kTile, first / kTile);
-    for (std::size_t i = 0; i < kTile; ++i) {
-      scores[first + i] = std::abs(tile(row % kTile, i)) * scale * to_score_[first + i];
-    }
-  }
+  ScoreRow(response, row, std::abs(scales_.rows[row]) * scales_.trust[row], to_score_.data(),
+           scores);
   return scores;
 }
 

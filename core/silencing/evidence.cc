@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "core/data/parallel.h"
@@ -55,6 +56,19 @@ VECTORISED double ScaleAndSumRoots(std::span<double> row, const double* factors,
   double total = 0;
   for (const double sum : sums) total += sum;
   return total;
+}
+
+// The places of the cells whose size is at least `least`, in a row of whole tiles. They are few.
+VECTORISED std::vector<std::uint32_t> Reaching(std::span<const double> row, double least) {
+  std::vector<std::uint32_t> places;
+  for (std::size_t first = 0; first < row.size(); first += kTile) {
+    std::uint64_t marks = 0;
+    for (std::uint64_t i = 0; i < kTile; ++i) {
+      marks |= static_cast<std::uint64_t>(std::abs(row[first + i]) >= least) << i;
+    }
+    for (; marks != 0; marks &= marks - 1) places.push_back(first + std::countr_zero(marks));
+  }
+  return places;
 }
 
 struct Blend {
@@ -119,9 +133,7 @@ void Evidence::Standardise(Row& row, std::size_t targets) {
   row.scale /= std::max(1.0, roots / others / kNormalRoot);
   row.own = std::max(own * row.scale, 0.0);
 
-  const double least = kResponding / row.scale;
-  for (std::uint32_t slot = 0; slot < cells.size(); ++slot) {
-    if (std::abs(cells[slot]) <= least) continue;
+  for (const std::uint32_t slot : Reaching(cells, kResponding / row.scale)) {
     const double strength = std::min(std::abs(cells[slot]) * row.scale - kResponding, 1.0);
     row.responders.push_back({slot, std::copysign(strength, cells[slot])});
   }
@@ -169,11 +181,9 @@ void Evidence::Offer(const Ranking& ranking, const TiledMatrix& response, BestEd
     Combine({row.scale, 1 - belief + belief * hub * kKept,
              belief * hub * kGain * std::sqrt(sight) * trust[row.slot], kFloor * sight},
             responses_.Row(row.index).data(), indirect.data(), trust.data(), scores);
-    const double least = best.least();
     std::vector<Edge> found;
-    for (std::size_t target = 0; target < columns; ++target) {
-      if (scores[target] < least || target == row.slot || inverse_deviations_[target] == 0)
-        continue;
+    for (const std::uint32_t target : Reaching(scores, best.least())) {
+      if (target == row.slot || inverse_deviations_[target] == 0) continue;
       found.push_back(ranking.EdgeAt(response, row.slot, target, scores[target]));
     }
     best.Offer(found);
