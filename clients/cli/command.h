@@ -36,5 +36,8 @@ std::unique_ptr<Command> MakeDelete();
 std::unique_ptr<Command> MakeInfer();
 std::unique_ptr<Command> MakeMethods();
 std::unique_ptr<Command> MakeInspect();
+std::unique_ptr<Command> MakeMatrix();
+std::unique_ptr<Command> MakeSimulate();
+std::unique_ptr<Command> MakeEvaluate();
 
 }  // namespace silenced

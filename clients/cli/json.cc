@@ -68,6 +68,29 @@ Json EventObject(const char* type, const Mirror& mirror) {
   return object;
 }
 
+Json DiscriminationObject(const Discrimination& part) {
+  return {{"discrimination_ratio", part.ratio()},
+          {"mean_direct", part.direct},
+          {"mean_indirect", part.indirect}};
+}
+
+Json MeasuresObject(const Evaluation& result, double chance) {
+  Json object = {{"aupr", result.areas.aupr},
+                 {"auroc", result.areas.auroc},
+                 {"early_precision", result.early_precision},
+                 {"early_precision_ratio", result.early_precision / chance}};
+  object.update(DiscriminationObject(result.discrimination));
+  const auto add_motif = [&](const char* name, const Discrimination& motif) {
+    object[name] = DiscriminationObject(motif);
+    object[name]["motifs"] = motif.count;
+  };
+  add_motif("cascade", result.motifs.cascade);
+  add_motif("coregulation", result.motifs.coregulation);
+  object["ranked_pairs"] = result.ranked_pairs;
+  object["repeated_edges"] = result.repeated_edges;
+  return object;
+}
+
 std::string Line(const Json& json) { return json.dump() + '\n'; }
 
 }  // namespace
@@ -119,6 +142,29 @@ std::string InspectionJson(const Inspection& inspection) {
   object["notes"] = table.notes;
   // Paths and skipped titles need not be UTF-8.
   return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string EvaluationJson(const EvaluationReport& report) {
+  const Evaluation& result = report.list.evaluation;
+  const GoldStandard::Counts& counts = report.gold.counts();
+  Json object = MeasuresObject(result, report.chance());
+  if (report.baseline) {
+    const Evaluation& baseline = report.baseline->evaluation;
+    object["kappa"] = Kappa(result.discrimination, baseline.discrimination);
+    object["cascade"]["kappa"] = Kappa(result.motifs.cascade, baseline.motifs.cascade);
+    object["coregulation"]["kappa"] =
+        Kappa(result.motifs.coregulation, baseline.motifs.coregulation);
+    object["baseline"] = MeasuresObject(baseline, report.chance());
+  }
+  object["pair_set"] = kPairSetNames.at(static_cast<std::size_t>(report.gold.set()));
+  object["undirected"] = report.gold.undirected();
+  object["pairs"] = counts.pairs;
+  object["true_pairs"] = counts.true_pairs;
+  object["gold"] = {{"repeated_rows", counts.repeated_rows},
+                    {"unmatched_rows", report.unmatched_rows},
+                    {"contradictions", counts.contradictions},
+                    {"self_loops", counts.self_loops}};
+  return Line(object);
 }
 
 std::string SnapshotJson(const Mirror& mirror) {

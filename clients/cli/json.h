@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "clients/cli/evaluate_report.h"
 #include "clients/cpp/mirror.h"
 #include "clients/formats/inspection.h"
 #include "silenced/v1/silenced.pb.h"
@@ -13,6 +14,9 @@ std::string StatusJson(const v1::Status& status);
 std::string ProjectListJson(const v1::ProjectList& list);
 
 std::string InspectionJson(const Inspection& inspection);
+
+// A measure that is undefined or infinite is null.
+std::string EvaluationJson(const EvaluationReport& report);
 
 // One line for each experiment.
 std::string ExperimentLinesJson(const v1::ExperimentPage& page);

@@ -35,10 +35,11 @@ Each subcommand has its own --help. Exit status: 0 done, 1 failed or refused, 2 
 }
 
 int RunProgram(std::span<char*> words) {
-  const std::array commands{
-      MakeCreate(),    MakeSend(),        MakeFeed(),   MakeRetract(), MakeRelease(), MakeRelabel(),
-      MakeConfigure(), MakeExperiments(), MakeExport(), MakeEdges(),   MakeWatch(),   MakeStatus(),
-      MakeList(),      MakeDelete(),      MakeInfer(),  MakeMethods(), MakeInspect()};
+  const std::array commands{MakeCreate(),  MakeSend(),    MakeFeed(),      MakeRetract(),
+                            MakeRelease(), MakeRelabel(), MakeConfigure(), MakeExperiments(),
+                            MakeExport(),  MakeEdges(),   MakeWatch(),     MakeStatus(),
+                            MakeList(),    MakeDelete(),  MakeInfer(),     MakeMethods(),
+                            MakeInspect(), MakeMatrix(),  MakeSimulate(),  MakeEvaluate()};
   std::vector<Usage> usages;
   usages.reserve(commands.size());
   for (const auto& command : commands) usages.push_back(command->Describe());

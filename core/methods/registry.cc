@@ -6,6 +6,7 @@
 
 #include "core/data/error.h"
 #include "core/data/text.h"
+#include "core/methods/associations.h"
 #include "core/methods/live.h"
 #include "core/silencing/estimator.h"
 
@@ -13,7 +14,8 @@ namespace silenced {
 
 std::span<const Method> Methods() {
   static const std::vector<Method> methods = {
-      LiveMethod(),
+      LiveMethod(),        PearsonMethod(),  SpearmanMethod(),
+      InformationMethod(), ResponseMethod(), SignificanceMethod(),
   };
   return methods;
 }
