@@ -11,7 +11,6 @@
 #include "clients/formats/gene_list.h"
 #include "core/data/error.h"
 #include "core/data/text.h"
-#include "core/methods/registry.h"
 
 namespace silenced {
 namespace {
@@ -154,26 +153,6 @@ void NetworkArguments::Declare(Usage& usage) {
 
 std::vector<std::string> NetworkArguments::ReadRegulators() const {
   return regulator_file ? ReadGeneList(*regulator_file) : std::vector<std::string>();
-}
-
-void MethodArguments::Declare(Usage& usage) {
-  method = &Methods().front();
-  // Arguments are taken in the order in which they are declared.
-  const auto take_option = [this](const std::string& text) {
-    auto [name, value] = ParseAssignment(text);
-    run.options[name] = std::move(value);
-    method->Settle(run.options);
-  };
-  usage.arguments.insert(
-      usage.arguments.end(),
-      {{"--method", "M", "One of those that 'silence methods' lists (default live)",
-        [this](const std::string& name) { method = &FindMethod(name); }},
-       {.name = "--option",
-        .value = "NAME=VALUE",
-        .help = "One of the method's options",
-        .take = take_option,
-        .many = true},
-       SeedOption(run.seed)});
 }
 
 void PublishingArguments::Declare(Usage& usage) {

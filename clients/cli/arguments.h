@@ -11,7 +11,6 @@
 #include "clients/formats/edge_writer.h"
 #include "clients/formats/input.h"
 #include "core/data/transform.h"
-#include "core/methods/method.h"
 
 namespace silenced {
 
@@ -45,14 +44,6 @@ struct NetworkArguments {
   void Declare(Usage& usage);
   // Empty without a file: every gene is a regulator.
   std::vector<std::string> ReadRegulators() const;
-};
-
-// Which method, and how it is to run.
-struct MethodArguments {
-  const Method* method = nullptr;
-  RunOptions run;
-
-  void Declare(Usage& usage);
 };
 
 // What subscribers are sent.

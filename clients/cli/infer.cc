@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
+#include "clients/cli/analysis_arguments.h"
 #include "clients/cli/arguments.h"
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
+#include "clients/cli/findings.h"
 #include "core/data/dataset.h"
 #include "core/data/text.h"
 #include "core/matrix/threads.h"
-#include "core/methods/registry.h"
-#include "proto/wire/host.h"
 
 namespace silenced {
 namespace {
@@ -25,8 +25,7 @@ Example:
   silence infer counts.tsv --regulators tfs.txt --top 5000 > edges.tsv)"};
     input_.Declare(usage);
     network_.Declare(usage);
-    method_.Declare(usage);
-    usage.arguments.push_back(TopOption(top_));
+    analysis_.Declare(usage);
     usage.arguments.push_back(FormatOption(format_));
     usage.arguments.push_back(ThreadsOption(threads_));
     return usage;
@@ -34,6 +33,7 @@ Example:
 
   void Run(const ClientOptions& /*daemon*/) override {
     SetThreads(threads_);
+    const Analysis analysis = analysis_.Read();
     Dataset dataset({.transform = network_.transform,
                      .regulators = network_.ReadRegulators(),
                      .quarantine = network_.quarantine,
@@ -41,16 +41,10 @@ Example:
     Read(dataset);
     for (const std::string& note : dataset.Notes()) Note(note);
 
-    Progress progress("inferring");
-    method_.run.top = top_;
-    method_.run.progress = [&](double share) { progress.Update(share); };
-    MemoryBudget budget(DefaultMemoryBudget());
-    const Inference result = Infer(*method_.method, ProblemOf(dataset), method_.run, budget);
-    for (const std::string& note : result.notes) Note(note);
+    const Inference result = AnalyseHere(analysis, ProblemOf(dataset));
     const std::vector<std::string>& genes = dataset.study().panel->genes();
-    EdgeWriter writer(format_, Print);
-    writer.Write(result.edges, genes);
-    writer.Finish();
+    PrintFindings(result, genes, format_);
+    if (!result.table.empty()) return;
     Note(fmt::format("{} from {} of {}", Count(result.edges.size(), "edge"),
                      Count(dataset.entries().size(), "experiment"), Count(genes.size(), "gene")));
   }
@@ -74,8 +68,7 @@ Example:
 
   InputArguments input_;
   NetworkArguments network_;
-  MethodArguments method_;
-  std::optional<std::uint64_t> top_;
+  AnalysisArguments analysis_;
   EdgeFormat format_{};
   int threads_ = 0;
 };

@@ -31,13 +31,12 @@ constexpr std::string_view kGraphMlHeader = R"(<?xml version="1.0" encoding="UTF
 <key id="name" for="node" attr.name="name" attr.type="string"/>
 <key id="score" for="edge" attr.name="score" attr.type="double"/>
 <key id="weight" for="edge" attr.name="weight" attr.type="double"/>
-<graph id="network" edgedefault="directed">
 )";
 
 // In the order of EdgeFormat.
 constexpr std::array<EdgeStyle, 7> kEdgeStyles = {{
-    {"tsv", "regulator\ttarget\tscore\tweight\n", "", TabCell},
-    {"csv", "regulator,target,score,weight\n", "", CommaCell},
+    {"tsv", "regulator\ttarget\tscore\tweight", "", TabCell},
+    {"csv", "regulator,target,score,weight", "", CommaCell},
     {"json", "[", "\n]\n", JsonString},
     {"graphml", kGraphMlHeader, "</graph>\n</graphml>\n", XmlText},
     {"sif", "", "", Verbatim},
@@ -55,9 +54,24 @@ struct LineFormat {
   // Escaped.
   std::vector<std::string> names;
   double best_score = 1;
+  // Their rows count from `first`.
+  std::span<const Column> columns;
+  const Edge* first = nullptr;
 
-  // No line is longer than this beside its prefix and names.
-  static constexpr std::size_t kRoom = 160;
+  // No line is longer than this beside its genes' names.
+  std::size_t room() const {
+    std::size_t bytes = prefix.size() + 160;
+    for (const Column& column : columns) bytes += column.name.size() + 48;
+    return bytes;
+  }
+
+  // `pattern` takes a column's name and its number.
+  char* Close(const Edge& edge, std::string_view pattern, std::string_view tail, char* end) const {
+    for (const Column& column : columns) {
+      end = fmt::format_to(end, fmt::runtime(pattern), column.name, column.numbers[&edge - first]);
+    }
+    return std::copy(tail.begin(), tail.end(), end);
+  }
 
   char* Append(const Edge& edge, char* end) const {
     end = std::copy(prefix.begin(), prefix.end(), end);
@@ -67,18 +81,21 @@ struct LineFormat {
       case EdgeFormat::kTsv:
       case EdgeFormat::kCsv: {
         const char gap = format == EdgeFormat::kTsv ? '\t' : ',';
-        return fmt::format_to(end, FMT_COMPILE("{}{}{}{}{}{}{}\n"), from, gap, to, gap, edge.score,
-                              gap, edge.weight);
+        end = fmt::format_to(end, FMT_COMPILE("{}{}{}{}{}{}{}"), from, gap, to, gap, edge.score,
+                             gap, edge.weight);
+        return Close(edge, gap == ',' ? ",{1}" : "\t{1}", "\n", end);
       }
       case EdgeFormat::kJson:
-        return fmt::format_to(
-            end, FMT_COMPILE(",\n{{\"regulator\":{},\"target\":{},\"score\":{},\"weight\":{}}}"),
+        end = fmt::format_to(
+            end, FMT_COMPILE(",\n{{\"regulator\":{},\"target\":{},\"score\":{},\"weight\":{}"),
             from, to, edge.score, edge.weight);
+        return Close(edge, ",\"{}\":{}", "}", end);
       case EdgeFormat::kGraphMl:
-        return fmt::format_to(end,
-                              FMT_COMPILE("<edge source=\"{}\" target=\"{}\"><data key=\"score\">{}"
-                                          "</data><data key=\"weight\">{}</data></edge>\n"),
-                              from, to, edge.score, edge.weight);
+        end = fmt::format_to(end,
+                             FMT_COMPILE("<edge source=\"{}\" target=\"{}\"><data key=\"score\">{}"
+                                         "</data><data key=\"weight\">{}</data>"),
+                             from, to, edge.score, edge.weight);
+        return Close(edge, "<data key=\"{}\">{}</data>", "</edge>\n", end);
       case EdgeFormat::kSif:
         return fmt::format_to(end, FMT_COMPILE("{}\t{}\t{}\n"), from,
                               edge.weight < 0 ? "represses" : "activates", to);
@@ -108,7 +125,7 @@ void WriteLines(std::span<const Edge> edges, const LineFormat& line, const TextS
     ParallelFor(chunks, round.size() * 32, [&](std::size_t index) {
       const auto rest = round.subspan(index * kChunkEdges);
       const auto chunk = rest.first(std::min(rest.size(), kChunkEdges));
-      std::size_t room = chunk.size() * (line.prefix.size() + LineFormat::kRoom);
+      std::size_t room = chunk.size() * line.room();
       for (const Edge& edge : chunk) {
         room += line.names[edge.regulator].size() + line.names[edge.target].size();
       }
@@ -132,16 +149,31 @@ std::optional<EdgeFormat> ParseEdgeFormat(std::string_view name) {
   return std::nullopt;
 }
 
-EdgeWriter::EdgeWriter(EdgeFormat format, TextSink sink) : format_(format), sink_(std::move(sink)) {
-  sink_(StyleOf(format_).header);
+EdgeWriter::EdgeWriter(EdgeFormat format, TextSink sink, std::span<const Column> columns)
+    : format_(format), sink_(std::move(sink)) {
+  std::string header(StyleOf(format).header);
+  if (format == EdgeFormat::kTsv || format == EdgeFormat::kCsv) {
+    for (const Column& column : columns) {
+      header += (format == EdgeFormat::kTsv ? '\t' : ',') + column.name;
+    }
+    header += '\n';
+  } else if (format == EdgeFormat::kGraphMl) {
+    for (const Column& column : columns) {
+      header += fmt::format(
+          "<key id=\"{0}\" for=\"edge\" attr.name=\"{0}\" attr.type=\"double\"/>\n", column.name);
+    }
+    header += "<graph id=\"network\" edgedefault=\"directed\">\n";
+  }
+  sink_(header);
 }
 
-void EdgeWriter::Write(std::span<const Edge> edges, std::span<const std::string> genes) {
+void EdgeWriter::Write(std::span<const Edge> edges, std::span<const std::string> genes,
+                       std::span<const Column> columns) {
   if (edges.empty()) return;
   // In JSON a comma leads each edge but the first.
   std::size_t skipped = !best_score_ && format_ == EdgeFormat::kJson ? 1 : 0;
   if (!best_score_) best_score_ = edges.front().score;
-  const LineFormat line{format_, {}, Escaped(genes, format_), *best_score_};
+  const LineFormat line{format_, {}, Escaped(genes, format_), *best_score_, columns, edges.data()};
   if (format_ == EdgeFormat::kGraphMl) DeclareNodes(edges, line.names);
   WriteLines(edges, line,
              [&](std::string_view text) { sink_(text.substr(std::exchange(skipped, 0))); });

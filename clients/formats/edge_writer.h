@@ -9,6 +9,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "core/data/column.h"
 #include "core/data/edge.h"
 
 namespace silenced {
@@ -25,11 +26,13 @@ using TextSink = std::function<void(std::string_view)>;
 // Writes one list of edges, best first, that may come in several parts.
 class EdgeWriter {
  public:
-  // Writes the header.
-  EdgeWriter(EdgeFormat format, TextSink sink);
+  // Writes the header. Further `columns` of numbers appear in TSV, CSV, JSON and GraphML; their
+  // names are plain words.
+  EdgeWriter(EdgeFormat format, TextSink sink, std::span<const Column> columns = {});
 
   // The edges index `genes`, which may differ from part to part.
-  void Write(std::span<const Edge> edges, std::span<const std::string> genes);
+  void Write(std::span<const Edge> edges, std::span<const std::string> genes,
+             std::span<const Column> columns = {});
   void Finish();
 
  private:

@@ -8,7 +8,9 @@
 #include <utility>
 
 #include "core/data/error.h"
+#include "core/data/parallel.h"
 #include "core/data/text.h"
+#include "core/matrix/threads.h"
 
 namespace silenced {
 namespace {
@@ -77,6 +79,35 @@ void Run::Advance(double share) {
   if (options_.progress && std::this_thread::get_id() == starter_) {
     options_.progress(std::min(done, 1.0));
   }
+}
+
+void Run::ForEachPiece(const Pieces& pieces) {
+  PieceStore* store = options_.pieces;
+  const std::uint32_t stage = store != nullptr ? store->NextStage() : 0;
+  std::vector<PieceKey> keys;
+  for (std::uint32_t index = 0; index < pieces.count; ++index) {
+    if (store == nullptr || store->Wants({stage, index})) keys.push_back({stage, index});
+  }
+  std::mutex turn;
+  const auto finish = [&](std::size_t i) {
+    Advance(0);
+    std::unique_lock lock(turn);
+    std::optional<std::vector<double>> result;
+    if (store != nullptr) result = store->Load(keys[i]);
+    if (!result) {
+      lock.unlock();
+      // BLAS's own threads would change the last bits.
+      const SerialBlas serial;
+      result = pieces.compute(keys[i].index);
+      lock.lock();
+      if (store != nullptr) store->Save(keys[i], *result);
+    }
+    if (!partial()) pieces.use(keys[i].index, *result);
+    lock.unlock();
+    Advance(pieces.share / static_cast<double>(keys.size()));
+  };
+  if (pieces.parallel) return ParallelTasks(keys.size(), finish);
+  for (std::size_t i = 0; i < keys.size(); ++i) finish(i);
 }
 
 void Run::Note(std::string sentence) {

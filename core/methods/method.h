@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "core/data/memory_budget.h"
+#include "core/methods/pieces.h"
 #include "core/methods/problem.h"
 #include "core/ranking/order.h"
 
@@ -55,6 +56,7 @@ struct RunOptions {
   std::function<void(double)> progress;
   // Once this is set, the run soon ends in an Error of kUnavailable.
   const std::atomic<bool>* cancel = nullptr;
+  PieceStore* pieces = nullptr;
 };
 
 // One use of a method. Any thread may call any function.
@@ -75,8 +77,17 @@ class Run {
   // An empty one that lasts until the run ends, for a refusal in other words.
   Reservation& NewReservation();
 
+  // For an inner run.
+  MemoryBudget& budget() { return budget_; }
+  const RunOptions& options() const { return options_; }
+
   // Adds to the share of the work that is done. Throws if the run is cancelled.
   void Advance(double share);
+
+  // Every run of one analysis must call this equally often and in one order, a shard too.
+  void ForEachPiece(const Pieces& pieces);
+  // Whether it is a shard, whose edges nobody reads: work outside pieces may be skipped.
+  bool partial() const { return options_.pieces != nullptr && options_.pieces->partial(); }
 
   // A sentence for the user.
   void Note(std::string sentence);

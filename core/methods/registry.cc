@@ -52,7 +52,9 @@ Inference Infer(const Method& method, const Problem& problem, const RunOptions& 
   method.infer(problem, run);
 
   Inference result{best.Take(), run.TakeNotes()};
-  if (result.edges.empty()) result.notes.emplace_back("there are no edges: too few genes vary");
+  if (result.edges.empty() && !run.partial()) {
+    result.notes.emplace_back("there are no edges: too few genes vary");
+  }
   if (dof < kWarmUpDof) {
     result.notes.push_back(fmt::format("{} are too few to trust; a live project waits for {} more",
                                        Count(used, "experiment"), kWarmUpDof - dof));

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/data/column.h"
 #include "core/methods/method.h"
 
 namespace silenced {
@@ -19,6 +20,10 @@ struct Inference {
   // Best first, as indices into the problem's panel.
   std::vector<Edge> edges;
   std::vector<std::string> notes;
+  // Further numbers, one for each edge.
+  std::vector<Column> columns;
+  // If it has columns, it is the result in place of edges.
+  std::vector<Column> table;
 };
 
 // Needs three experiments. Work that the budget cannot hold is refused before it allocates.
