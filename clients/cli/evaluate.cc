@@ -69,6 +69,21 @@ std::size_t ReportUnmatchedGold(const EdgeFile& gold, const EdgeFile& listed,
   return unmatched;
 }
 
+// Reports the genes of `listed` that the gold standard has only in another spelling.
+void ReportStraySpellings(const EdgeFile& gold, const EdgeFile& listed) {
+  const std::unordered_set<std::string> exact(gold.list.genes.begin(), gold.list.genes.end());
+  std::unordered_set<std::string> simplified;
+  for (const std::string& name : gold.list.genes) simplified.insert(Simplified(name));
+  std::vector<std::string> strays;
+  for (const std::string& name : listed.list.genes) {
+    if (!exact.contains(name) && simplified.contains(Simplified(name))) strays.push_back(name);
+  }
+  if (strays.empty()) return;
+  Note(fmt::format(
+      "{}: taken as other genes than those of {} that differ in case or punctuation: {}",
+      listed.name, gold.name, Sample(strays)));
+}
+
 void ReportGoldRows(const std::string& name, const GoldStandard::Counts& counts) {
   const auto report = [&](std::size_t count, std::string_view noun, std::string_view fate) {
     if (count > 0) Note(fmt::format("{}: {} {}", name, Count(count, noun), fate));
@@ -160,6 +175,7 @@ Example:
     std::vector<std::string> genes = listed.list.genes;
     GeneNumbering numbering(genes);
     Renumber(rows.list.edges, numbering.Add(rows.list.genes));
+    ReportStraySpellings(rows, listed);
     const std::size_t unmatched = ReportUnmatchedGold(rows, listed, genes);
     if (genes_) numbering.Add(ReadGeneList(*genes_));
     std::optional<EdgeFile> baseline;

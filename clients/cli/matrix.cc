@@ -12,6 +12,7 @@
 #include "core/data/error.h"
 #include "core/data/text.h"
 #include "core/matrix/product.h"
+#include "core/matrix/threads.h"
 #include "core/silencing/dense.h"
 #include "proto/wire/host.h"
 
@@ -59,7 +60,8 @@ class MatrixCommand : public Command {
          Flag("--transpose", "The file's columns respond to its rows", transpose_),
          Flag("--as-matrix", "Print all of S as a table, laid out as G is", as_matrix_),
          ForEdgesOnly(TopOption(top_)),
-         ForEdgesOnly(FormatOption(format_))},
+         ForEdgesOnly(FormatOption(format_)),
+         ThreadsOption(threads_)},
         R"(As in the paper, row i and column j hold the response of gene i to gene j, which
 gives the edge from regulator j to target i. An edge's weight is its cell of the
 silenced matrix S, and its score is the size of that.
@@ -69,6 +71,7 @@ Example:
   }
 
   void Run(const ClientOptions& /*daemon*/) override {
+    SetThreads(threads_);
     SquareTable table(file_);
     for (const std::string& note : table.notes()) Note(DisplayName(file_) + ": " + note);
     const std::vector<std::string> genes = table.genes();
@@ -123,6 +126,7 @@ Example:
   bool as_matrix_ = false;
   std::optional<std::uint64_t> top_;
   EdgeFormat format_{};
+  int threads_ = 0;
 };
 
 }  // namespace

@@ -73,6 +73,16 @@ bool HoldsInteractions(const EdgeCells& cells) {
   });
 }
 
+// Whether a cell of the first row is also a gene of the next rows, and so no heading.
+bool RecursBelow(const std::string& cell, const EdgeColumns& columns) {
+  constexpr std::size_t kRowsSearched = 1000;
+  const auto below = columns.rows.subspan(1, std::min(columns.rows.size() - 1, kRowsSearched));
+  return !cell.empty() && std::any_of(below.begin(), below.end(), [&](const Line& line) {
+    CellCursor cursor(line.text, columns.separator);
+    return cursor.Next() == cell || cursor.Next() == cell;
+  });
+}
+
 // Takes titles and the header off the rows. Returns the header, if there is one.
 EdgeCells TakeEdgeHeader(const TextFile& file, EdgeColumns& columns) {
   std::span<const Line>& rows = columns.rows;
@@ -110,7 +120,8 @@ EdgeCells TakeEdgeHeader(const TextFile& file, EdgeColumns& columns) {
     const EdgeCells first = cells(0);
     const EdgeCells second = cells(1);
     if (first.size() > 2 && std::none_of(first.begin(), first.end(), IsNumber) &&
-        second.size() > 2 && IsNumber(second.back()) && IsText(first.back())) {
+        second.size() > 2 && IsNumber(second.back()) && IsText(first.back()) &&
+        !RecursBelow(first[0], columns) && !RecursBelow(first[1], columns)) {
       return take_header();
     }
   }

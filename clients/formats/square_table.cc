@@ -34,7 +34,8 @@ std::optional<TextFrame> FrameBareSquare(const TextFile& file) {
   };
   while (lines.size() > 1 && is_title(lines[0])) lines = lines.subspan(1);
   const std::vector<std::string> first = SplitCells(lines[0].text, separator);
-  if (width < 2 || first.size() != width || first[0].empty() ||
+  if (width < 2 || first.size() != width ||
+      (first[0].empty() && std::all_of(first.begin() + 1, first.end(), IsInteger)) ||
       std::any_of(first.begin(), first.end(), IsText) ||
       (lines.size() == width + 1 && std::all_of(first.begin(), first.end(), IsInteger))) {
     return std::nullopt;

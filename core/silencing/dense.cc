@@ -93,7 +93,9 @@ void Silence(PairMatrix& matrix, SilencingForm form, Run& run, double share) {
   Buffer block(block_rows * order);
   for (std::size_t first = order; first < matrix.rows(); first += block_rows) {
     const std::size_t rows = std::min(block_rows, matrix.rows() - first);
-    std::copy_n(matrix.Row(first).data(), rows * order, block.data());
+    ParallelFor(rows, rows * order, [&](std::size_t i) {
+      std::copy_n(matrix.Row(first + i).data(), order, block.data() + i * order);
+    });
     MultiplyInto({block.data(), order, 1}, {matrix.cells().data(), order, 1}, {rows, order, order},
                  matrix.Row(first).data(), order);
     run.Advance(row_share * static_cast<double>(rows));

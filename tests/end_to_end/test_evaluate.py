@@ -2,6 +2,7 @@
 import gzip
 import itertools
 import json
+import runpy
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import auc, average_precision_score, roc_auc_score
 
+from networks import REFERENCE, generate, parse
 from programs import ROOT
 
 SHARED = ROOT.parent / "shared" / "data"
@@ -147,6 +149,26 @@ def test_published_dream5_scores(offline, name, published):
     assert (got["pairs"], got["true_pairs"]) == (152_280, 2_066)
 
 
+def test_a_stray_spelling_in_the_list_is_reported(offline):
+    _, messages = evaluate(offline, offline.write(EDGES + "A\td\t0.1\n"), offline.write(GOLD))
+    assert "differ in case or punctuation: A" in messages
+
+
+def test_the_default_pairs_agree_with_the_reference_scorer(offline):
+    frame = generate(40, 30)
+    frame.to_csv(offline.folder / "expression.tsv.gz", sep="\t", index=False)
+    gold = write_truth(offline, random_case(0)[0]).rename(offline.folder / "gold.tsv")
+    score = runpy.run_path(str(REFERENCE / "score.py"))["score"]
+
+    def check(*options):
+        text = offline.silence("infer", offline.table(frame), "--top", "all", *options).stdout
+        got, _ = evaluate(offline, offline.write(text), gold)
+        assert (got["aupr"], got["auroc"]) == pytest.approx(score(parse(text), offline.folder))
+
+    check()
+    check("--regulators", offline.write("\n".join(frame.columns[:12]), "regulators.txt"))
+
+
 def test_odd_rows_are_reported(offline):
     gold = offline.write(GOLD + "a\tb\nd\td\na\tB\n")
     got, messages = evaluate(offline, offline.write(EDGES + "a\tb\t0.1\nd\tb\tNA\n"), gold)
@@ -210,6 +232,7 @@ def test_ranking_by_the_weights_magnitude(offline):
 
 @pytest.mark.parametrize("edges, gold, message", [
     (EDGES + "a\td\thigh\n", GOLD, "line 6, column 3: 'high' is not a number"),
+    ("a\td\t#DIV/0!\n" + EDGES, GOLD, "line 1, column 3: '#DIV/0!' is not a number"),
     (EDGES + "a\td", GOLD, "line 6, column 3: the row ends early"),
     (EDGES + "\td\t1\n", GOLD, "line 6, column 1: a gene's name is missing"),
     ("regulator,target,score\na,b,0,5\n", GOLD, "line 2: this row has more"),

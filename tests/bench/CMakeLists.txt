@@ -1,0 +1,2 @@
+add_executable(time_associations time_associations.cc)
+target_link_libraries(time_associations PRIVATE silenced_core)
