@@ -30,6 +30,8 @@ constexpr const char* kSimulatedSheet = "samples.tsv";
 constexpr const char* kSimulatedNetwork = "network.tsv";
 constexpr const char* kSimulatedRegulators = "regulators.txt";
 constexpr const char* kSimulatedResponse = "response.tsv";
+constexpr std::array kSimulatedFiles = {kSimulatedTable, kSimulatedSheet, kSimulatedNetwork,
+                                        kSimulatedRegulators, kSimulatedResponse};
 
 // How many experiments are held at once: enough for all threads, and few enough to show progress.
 constexpr std::size_t kSimulatedAtOnce = 16 * Ensemble::kLanes;
@@ -49,8 +51,7 @@ void PrepareSimulationFolder(const std::filesystem::path& folder, std::size_t va
   if (failure) {
     throw Error(fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()));
   }
-  for (const char* name : {kSimulatedTable, kSimulatedSheet, kSimulatedNetwork,
-                           kSimulatedRegulators, kSimulatedResponse}) {
+  for (const char* name : kSimulatedFiles) {
     if (!std::filesystem::exists(folder / name)) continue;
     throw Error(ErrorCode::kConflict, fmt::format("{} exists; remove it, or name another folder",
                                                   (folder / name).string()));
@@ -95,6 +96,13 @@ void WriteSimulatedExperiments(const Simulation& simulation, std::size_t total,
     progress.Update(static_cast<double>(sheet.size()) / static_cast<double>(total));
   }
   WriteFile(folder / kSimulatedSheet, SheetText(sheet));
+}
+
+void WriteSimulatedResponse(const Simulation& simulation, const std::filesystem::path& folder) {
+  Progress progress("perturbing each node");
+  const std::vector<double> g = simulation.Response([&](double done) { progress.Update(done); });
+  std::ofstream file;
+  WriteSquareTable(simulation.genes(), g, SinkInto(file, folder / kSimulatedResponse));
 }
 
 void CreateForSimulation(const Simulation& simulation, Client& client, const std::string& project) {
@@ -145,13 +153,15 @@ void WriteSimulation(const Simulation& simulation, std::size_t experiments, bool
   memory.Resize(terms * sizeof(double), "the response matrix", "ask for fewer nodes");
   PrepareSimulationFolder(folder, experiments * genes + terms);
 
-  WriteSimulatedTruth(simulation, folder);
-  if (experiments > 0) WriteSimulatedExperiments(simulation, experiments, folder);
-  if (response) {
-    Progress progress("perturbing each node");
-    const std::vector<double> g = simulation.Response([&](double done) { progress.Update(done); });
-    std::ofstream file;
-    WriteSquareTable(simulation.genes(), g, SinkInto(file, folder / kSimulatedResponse));
+  try {
+    WriteSimulatedTruth(simulation, folder);
+    if (experiments > 0) WriteSimulatedExperiments(simulation, experiments, folder);
+    if (response) WriteSimulatedResponse(simulation, folder);
+  } catch (...) {
+    // Part of a table would pass for a whole one, and block the next attempt.
+    std::error_code ignored;
+    for (const char* name : kSimulatedFiles) std::filesystem::remove(folder / name, ignored);
+    throw;
   }
   Note(fmt::format("wrote {}{} on {} among {} to {}", Count(experiments, "experiment"),
                    response ? " and G" : "", Count(simulation.links().size(), "link"),

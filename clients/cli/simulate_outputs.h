@@ -13,7 +13,7 @@ namespace silenced {
 
 // Creates the folder and writes the truth, the first `experiments` with their sample sheet, and on
 // request G. Refuses a folder that holds any of these files, and output that memory or disk cannot
-// take.
+// take. A failure leaves none of the files.
 void WriteSimulation(const Simulation& simulation, std::size_t experiments, bool response,
                      const std::filesystem::path& folder);
 
