@@ -1,13 +1,15 @@
 #include "core/matrix/inverse.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
 #include <limits>
-#include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/data/parallel.h"
+#include "core/matrix/kernels.h"
 #include "core/matrix/product.h"
 #include "core/matrix/threads.h"
 
@@ -75,16 +77,146 @@ bool InvertByLu(double* matrix, std::size_t order) {
   return status == 0;
 }
 
+// LAPACK's rounding depends on its threads. So it runs on one, and a large matrix is eliminated a
+// panel of columns at a time, with the products in parallel.
+constexpr std::size_t kPanelWidth = 128;
+
+// square -= left * right, for a row-major `left` of `depth` columns. If `lower`, the cells above
+// the diagonal stay as they are.
+void SubtractProduct(double* square, std::size_t order, const double* left, Strided right,
+                     std::size_t depth, bool lower) {
+  constexpr std::size_t kRows = 96;
+  const std::size_t strips = TilesFor(order);
+  Buffer packed(strips * depth * kTile);
+  ParallelFor(strips, packed.size(), [&](std::size_t strip) {
+    for (std::size_t k = 0; k < depth; ++k) {
+      for (std::size_t j = 0; j < std::min(kTile, order - strip * kTile); ++j) {
+        packed.data()[(strip * depth + k) * kTile + j] = right(k, strip * kTile + j);
+      }
+    }
+  });
+  ParallelFor((order + kRows - 1) / kRows, order * order * depth / 8, [&](std::size_t band) {
+    const std::size_t top = band * kRows;
+    const std::size_t rows = std::min(kRows, order - top);
+    Buffer sums(rows * kTile);
+    for (std::size_t first = 0; first < (lower ? top + rows : order); first += kTile) {
+      for (std::size_t i = 0; i < rows; ++i) {
+        for (std::size_t j = 0; j < kTile; j += 8) {
+          __builtin_prefetch(square + (top + i) * order + std::min(first + j, order - 1));
+        }
+      }
+      std::fill_n(sums.data(), sums.size(), 0);
+      MultiplyAdd({left + top * depth, depth, 1}, packed.data() + first * depth, rows, depth,
+                  sums.data());
+      for (std::size_t i = 0; i < rows; ++i) {
+        double* row = square + (top + i) * order;
+        const std::size_t end = std::min(first + kTile, lower ? top + i + 1 : order);
+        for (std::size_t j = first; j < end; ++j) row[j] -= sums.data()[i * kTile + j - first];
+      }
+    }
+  });
+}
+
+// The sweep operator on the lower triangle, which leaves minus the inverse there. The upper one
+// restores the matrix unless it is positive definite.
+bool InvertBySweeps(double* matrix, std::size_t order) {
+  std::vector<double> diagonal(order);
+  for (std::size_t i = 0; i < order; ++i) diagonal[i] = matrix[i * order + i];
+  const auto cell = [&](std::size_t i, std::size_t j) -> double& {
+    return matrix[std::max(i, j) * order + std::min(i, j)];
+  };
+  Buffer panel(order * kPanelWidth);
+  Buffer solved(order * kPanelWidth);
+  for (std::size_t first = 0; first < order; first += kPanelWidth) {
+    const std::size_t width = std::min(kPanelWidth, order - first);
+    ParallelFor(order, panel.size(), [&](std::size_t i) {
+      for (std::size_t j = 0; j < width; ++j) panel.data()[i * width + j] = cell(i, first + j);
+    });
+    std::vector<double> block(panel.data() + first * width, panel.data() + (first + width) * width);
+    if (!InvertByCholesky(block.data(), width)) {
+      TransposeSquare(matrix, order);
+      MirrorLower(matrix, order);
+      for (std::size_t i = 0; i < order; ++i) cell(i, i) = diagonal[i];
+      return false;
+    }
+    MultiplyInto({panel.data(), width, 1}, {block.data(), width, 1}, {order, width, width},
+                 solved.data(), width);
+    SubtractProduct(matrix, order, solved.data(), {panel.data(), 1, width}, width, true);
+    for (std::size_t i = 0; i < block.size(); ++i) solved.data()[first * width + i] = -block[i];
+    for (std::size_t i = 0; i < order; ++i) {
+      for (std::size_t j = 0; j < width; ++j) cell(i, first + j) = solved.data()[i * width + j];
+    }
+  }
+  ParallelFor(order, order * order, [&](std::size_t i) {
+    for (std::size_t j = 0; j <= i; ++j) cell(i, j) *= -1;
+  });
+  MirrorLower(matrix, order);
+  return true;
+}
+
+// Swaps a panel's pivot rows into place, and adds to `swaps` the row that each one came from.
+void PivotPanel(double* matrix, std::size_t order, std::size_t first, std::size_t width,
+                std::vector<std::size_t>& swaps) {
+  const std::size_t height = order - first;
+  std::vector<double> columns(height * width);
+  for (std::size_t i = 0; i < height; ++i) {
+    for (std::size_t j = 0; j < width; ++j) {
+      columns[j * height + i] = matrix[(first + i) * order + first + j];
+    }
+  }
+  const auto row_count = static_cast<lapack_int>(height);
+  const auto column_count = static_cast<lapack_int>(width);
+  std::array<lapack_int, kPanelWidth> pivots{};
+  lapack_int status = 0;
+  LAPACK_dgetrf(&row_count, &column_count, columns.data(), &row_count, pivots.data(), &status);
+  for (std::size_t i = 0; i < width; ++i) {
+    swaps.push_back(first + pivots[i] - 1);
+    double* row = matrix + (first + i) * order;
+    if (swaps.back() != first + i)
+      std::swap_ranges(row, row + order, matrix + swaps.back() * order);
+  }
+}
+
+// Gauss-Jordan elimination with partial pivoting.
+bool InvertByElimination(double* matrix, std::size_t order) {
+  std::vector<std::size_t> swaps;
+  Buffer panel(order * kPanelWidth);
+  Buffer solved(order * kPanelWidth);
+  for (std::size_t first = 0; first < order; first += kPanelWidth) {
+    const std::size_t width = std::min(kPanelWidth, order - first);
+    PivotPanel(matrix, order, first, width, swaps);
+    ParallelFor(order, panel.size(), [&](std::size_t i) {
+      for (std::size_t j = 0; j < width; ++j) {
+        panel.data()[i * width + j] =
+            std::exchange(matrix[i * order + first + j], i == first + j ? 1 : 0);
+      }
+    });
+    std::vector<double> block(panel.data() + first * width, panel.data() + (first + width) * width);
+    if (!InvertByLu(block.data(), width)) return false;
+    double* pivot_rows = matrix + first * order;
+    MultiplyInto({block.data(), width, 1}, {pivot_rows, order, 1}, {width, width, order},
+                 solved.data(), order);
+    SubtractProduct(matrix, order, panel.data(), {solved.data(), order, 1}, width, false);
+    std::copy_n(solved.data(), width * order, pivot_rows);
+  }
+  ParallelFor(order, order * order, [&](std::size_t i) {
+    double* row = matrix + i * order;
+    for (std::size_t j = order; j-- > 0;) std::swap(row[j], row[swaps[j]]);
+  });
+  return true;
+}
+
 }  // namespace
 
 double InvertSquare(double* matrix, std::size_t order) {
   constexpr std::size_t kWorthThreads = 1000;
   if (order == 0) return 1;
-  std::optional<SerialBlas> serial;
-  if (order < kWorthThreads) serial.emplace();
+  const SerialBlas serial;
+  const auto definite = order < kWorthThreads ? InvertByCholesky : InvertBySweeps;
+  const auto general = order < kWorthThreads ? InvertByLu : InvertByElimination;
   const double norm = LargestRowSum(matrix, order);
   const bool inverted =
-      (IsSymmetric(matrix, order) && InvertByCholesky(matrix, order)) || InvertByLu(matrix, order);
+      (IsSymmetric(matrix, order) && definite(matrix, order)) || general(matrix, order);
   return inverted && norm < kInfinite ? norm * LargestRowSum(matrix, order) : kInfinite;
 }
 

@@ -194,6 +194,25 @@ def test_the_exact_form_recovers_a_known_s(offline):
         assert np.abs(got.to_numpy() - turn(s)).max() < 1e-10
 
 
+@pytest.mark.parametrize("kind", ["directed", "definite", "indefinite"])
+def test_a_matrix_large_enough_for_threads(offline, kind):
+    g = np.random.default_rng(0).normal(size=(1003, 1003))
+    g = g if kind == "directed" else (g + g.T) / (100 if kind == "definite" else 60)
+    np.fill_diagonal(g, 1)
+    g = g.round(3)
+    path = offline.folder / "g.tsv"
+    np.savetxt(path, g, "%.3f", "\t")
+    one, three = (offline.silence("matrix", path, "--top", 2000, "--threads", count).stdout
+                  for count in (1, 3))
+    assert one == three
+    inverse = np.linalg.inv(g)
+    s = np.eye(len(g)) - inverse / inverse.diagonal()[:, None]
+    got = parse(one)
+    targets, regulators = (got[end].str[1:].astype(int) - 1 for end in ("target", "regulator"))
+    np.testing.assert_allclose(got.weight, s[targets, regulators], rtol=1e-6)
+    np.testing.assert_allclose(got.score, np.sort(np.abs(s), None)[:-2001:-1], rtol=1e-6)
+
+
 @pytest.mark.parametrize("symmetric, diagonal", [(False, 0), (True, np.nan)])
 def test_a_bare_matrix_without_its_diagonal(offline, symmetric, diagonal):
     # The symmetric one is not positive definite.
