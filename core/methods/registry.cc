@@ -7,6 +7,7 @@
 #include "core/data/error.h"
 #include "core/data/text.h"
 #include "core/methods/associations.h"
+#include "core/methods/dependencies.h"
 #include "core/methods/live.h"
 #include "core/silencing/estimator.h"
 
@@ -16,6 +17,7 @@ std::span<const Method> Methods() {
   static const std::vector<Method> methods = {
       LiveMethod(),        PearsonMethod(),  SpearmanMethod(),
       InformationMethod(), ResponseMethod(), SignificanceMethod(),
+      TigressMethod(),     ClrMethod(),      AracneMethod(),
   };
   return methods;
 }

@@ -10,7 +10,14 @@ namespace silenced {
 
 // What the numbers are for. Each use has its own streams, so that one setting leaves the draws of
 // the others alone: more noise never means another network.
-enum class DrawnFor : std::uint64_t { kLinks, kHiding, kVariation, kNoise, kResponseNoise };
+enum class DrawnFor : std::uint64_t {
+  kLinks,
+  kHiding,
+  kVariation,
+  kNoise,
+  kResponseNoise,
+  kHalves
+};
 
 class PortableRandom {
  public:
