@@ -20,5 +20,5 @@ target_compile_definitions(silenced_core PRIVATE EIGEN_USE_BLAS EIGEN_DONT_PARAL
 target_compile_options(silenced_core PRIVATE -O3 -fno-math-errno -fno-trapping-math)
 
 # A seed gives the same bits with and without fused multiply-add.
-file(GLOB simulation_sources CONFIGURE_DEPENDS simulation/*.cc)
-set_source_files_properties(${simulation_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+file(GLOB seeded_sources CONFIGURE_DEPENDS forests/*.cc simulation/*.cc)
+set_source_files_properties(${seeded_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)

@@ -8,6 +8,7 @@
 #include "core/data/text.h"
 #include "core/methods/associations.h"
 #include "core/methods/dependencies.h"
+#include "core/methods/forests.h"
 #include "core/methods/live.h"
 #include "core/silencing/estimator.h"
 
@@ -15,9 +16,9 @@ namespace silenced {
 
 std::span<const Method> Methods() {
   static const std::vector<Method> methods = {
-      LiveMethod(),        PearsonMethod(),  SpearmanMethod(),
-      InformationMethod(), ResponseMethod(), SignificanceMethod(),
-      TigressMethod(),     ClrMethod(),      AracneMethod(),
+      LiveMethod(),     PearsonMethod(),      SpearmanMethod(), InformationMethod(),
+      ResponseMethod(), SignificanceMethod(), Genie3Method(),   BoostingMethod(),
+      TigressMethod(),  ClrMethod(),          AracneMethod(),
   };
   return methods;
 }
