@@ -13,6 +13,11 @@ namespace {
 void InferByStability(const Problem& problem, Run& run) {
   const Standardised data(problem, run);
   const StabilityOptions options{run.Whole("resamples"), run.Whole("steps"), run.Number("alpha")};
+  if (data.regulators() > 0 && data.regulators() <= options.steps) {
+    run.Note(
+        "warning: there are no more regulators than steps, so each is picked for every target and "
+        "a high score is no sign of dependence; use a longer regulator list, or another method");
+  }
   SelectStably(data, options, run, 1).Offer(run);
 }
 

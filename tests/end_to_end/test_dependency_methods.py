@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import lars_path
 
-from networks import PAIR, REFERENCE, assert_same, generate
+from networks import PAIR, REFERENCE, assert_same, generate, parse
 from programs import PLAIN
 from test_associations import edges_of, infer, samples
 
@@ -136,3 +136,19 @@ def test_threads_do_not_change_the_output(offline, method):
     if method == "tigress":
         arguments += ["--option", "resamples=20"]
     assert len({offline.silence(*arguments, "--threads", n).stdout for n in (1, 2, 5)}) == 1
+
+
+def test_tigress_with_pieces_so_large_that_threads_share_them(offline):
+    frame = mixed(20, 3000)
+    arguments = ["infer", offline.table(frame), *PLAIN, "--method", "tigress", "--top", 30000,
+                 "--option", "resamples=2"]
+    (output,) = {offline.silence(*arguments, "--threads", n).stdout for n in (1, 3)}
+    areas = tigress["signed_areas"]((frame - frame.mean()).to_numpy(), 3000, [2999], resamples=2)
+    assert_same(parse(output).query("target == 'g2999'"),
+                edges_of(areas, frame.columns).assign(target="g2999"))
+
+
+def test_tigress_warns_of_too_few_regulators(offline):
+    arguments = ["infer", offline.table(generate(30, 5)), *PLAIN, "--method", "tigress"]
+    assert "no more regulators than steps" in offline.silence(*arguments).stderr
+    assert "steps" not in offline.silence(*arguments, "--option", "steps=2").stderr
