@@ -40,13 +40,15 @@ class Gains {
     for (const TreeNode& node : tree) {
       if (node.left == 0) continue;
       const double gain = node.split.merit * unit / static_cast<double>(node.weight);
+      sum_ += gain;
       total_[node.split.predictor] += gain;
       rising_[node.split.predictor] +=
           std::copysign(gain, tree[node.left + 1].mean() - tree[node.left].mean());
     }
   }
 
-  double Sum() const { return std::accumulate(total_.begin(), total_.end(), 0.0); }
+  // Added in the order of the splits, which that of the predictors does not change.
+  double sum() const { return sum_; }
 
   std::vector<double> Signed(double factor) const {
     std::vector<double> result(total_.size());
@@ -59,6 +61,7 @@ class Gains {
  private:
   std::vector<double> total_;
   std::vector<double> rising_;
+  double sum_ = 0;
 };
 
 std::size_t AtLeastOne(double count) {
@@ -159,7 +162,7 @@ std::vector<double> FitBoosting(const Regression& regression, const BoostingSett
       break;
     }
   }
-  return gains.Signed(gains.Sum() > 0 ? static_cast<double>(trees) / gains.Sum() : 0);
+  return gains.Signed(gains.sum() > 0 ? static_cast<double>(trees) / gains.sum() : 0);
 }
 
 }  // namespace silenced
