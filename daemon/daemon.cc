@@ -58,9 +58,10 @@ void RunDaemon(const Config& config) {
   Board board(mailbox, sockets, config.heartbeat);
   Pager pager;
   Compute compute(store, budget, config, board);
+  Jobs jobs(store, budget, board);
   {
-    Writer writer(store, budget, config.limits, board, compute);
-    const Service::Parts parts{mailbox, sockets, board, pager, writer, compute, store};
+    Writer writer(store, budget, config.limits, board, compute, jobs);
+    const Service::Parts parts{mailbox, sockets, board, pager, writer, compute, jobs, store};
     Service service(parts, config, address.events());
     LogInfo(fmt::format("listening on {}, with data in {} and a memory budget of {}",
                         address.requests(), config.data.string(), Bytes(config.memory_budget)));

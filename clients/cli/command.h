@@ -39,5 +39,12 @@ std::unique_ptr<Command> MakeInspect();
 std::unique_ptr<Command> MakeMatrix();
 std::unique_ptr<Command> MakeSimulate();
 std::unique_ptr<Command> MakeEvaluate();
+std::unique_ptr<Command> MakeMerge();
+std::unique_ptr<Command> MakeJobStart();
+std::unique_ptr<Command> MakeJobList();
+std::unique_ptr<Command> MakeJobFollow();
+std::unique_ptr<Command> MakeJobCancel();
+
+std::unique_ptr<Command> MakeGroup(std::string name, std::string summary);
 
 }  // namespace silenced

@@ -45,10 +45,20 @@ ParsedCommandLine ParseCommandLine(const Usage& program, std::span<const Usage> 
   app.set_version_flag("--version", program.name + " " SILENCED_VERSION);
   app.require_subcommand(1);
   for (const Argument& argument : program.arguments) Declare(app, argument);
+  ParsedCommandLine parsed;
+  CLI::App* group = &app;
   for (const Usage& command : commands) {
-    CLI::App& subcommand = *app.add_subcommand(command.name, command.summary);
+    const std::size_t last_word = command.name.find(' ') + 1;
+    CLI::App& subcommand = *(last_word > 0 ? group : &app)
+                                ->add_subcommand(command.name.substr(last_word), command.summary);
+    if (command.group) {
+      group = subcommand.require_subcommand(1);
+      subcommand.footer(command.details);
+      continue;
+    }
     subcommand.footer(command.details);
     subcommand.callback([&] {
+      parsed.command = &command;
       try {
         if (command.check) command.check();
       } catch (const Error& error) {
@@ -70,18 +80,17 @@ ParsedCommandLine ParseCommandLine(const Usage& program, std::span<const Usage> 
   } catch (const CLI::ParseError& error) {
     std::string mistake = error.what();
     std::string topic = program.name;
-    if (!app.get_subcommands().empty()) {
-      topic += " " + app.get_subcommands().front()->get_name();
-    } else if (app.remaining_size() > 0) {
+    for (const CLI::App* at = &app; !at->get_subcommands().empty();) {
+      at = at->get_subcommands().front();
+      topic += " " + at->get_name();
+    }
+    if (app.get_subcommands().empty() && app.remaining_size() > 0) {
       mistake = fmt::format("{} is not a subcommand", Quoted(app.remaining().front()));
     }
     Note(fmt::format("{}; see '{} --help'", mistake, topic));
     return {.exit_status = kWrongUsage};
   }
-  for (const Usage& command : commands) {
-    if (app.got_subcommand(command.name)) return {.command = &command};
-  }
-  return {.exit_status = kWrongUsage};
+  return parsed;
 }
 
 }  // namespace silenced

@@ -30,6 +30,8 @@ struct Usage {
   std::string details;
   // Runs after all arguments are taken. An Error from it is wrong usage.
   std::function<void()> check;
+  // A group does nothing itself. Its commands follow it, with names such as "job start".
+  bool group = false;
 };
 
 struct ParsedCommandLine {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cmath>
 #include <csignal>
@@ -20,15 +21,10 @@ namespace {
 volatile std::sig_atomic_t stop_requested = 0;
 
 Progress* current_progress = nullptr;
-bool progress_drawn = false;
+std::atomic<bool> progress_drawn = false;
 
 void EraseProgress() {
-  if (std::exchange(progress_drawn, false)) std::fputs("\r\033[K", stderr);
-}
-
-std::string MinutesAndSeconds(double seconds) {
-  const long whole = std::lround(seconds);
-  return fmt::format("{}:{:02}", whole / 60, whole % 60);
+  if (progress_drawn.exchange(false)) std::fputs("\r\033[K", stderr);
 }
 
 }  // namespace
@@ -56,6 +52,11 @@ void WriteFile(const std::filesystem::path& path, std::string_view text) {
   throw Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
 }
 
+std::string MinutesAndSeconds(double seconds) {
+  const long whole = std::lround(seconds);
+  return fmt::format("{}:{:02}", whole / 60, whole % 60);
+}
+
 void Note(const std::string& sentence) {
   EraseProgress();
   std::fputs(fmt::format("silence: {}\n", sentence).c_str(), stderr);
@@ -77,8 +78,9 @@ Progress::~Progress() {
   current_progress = outer_;
 }
 
-void Progress::Update(double share) {
+void Progress::Update(double share, std::optional<double> seconds_left) {
   share_ = share;
+  seconds_left_ = seconds_left;
   Redraw();
 }
 
@@ -90,10 +92,12 @@ void Progress::Redraw() {
   if (isatty(STDERR_FILENO) == 0) return;
   const double elapsed = std::chrono::duration<double>(now - progress.start_).count();
   const double share = progress.share_;
-  const std::string state = share > 0
-                                ? fmt::format("{:.0f}%, ETA {}", 100 * share,
-                                              MinutesAndSeconds(elapsed * (1 - share) / share))
-                                : MinutesAndSeconds(elapsed);
+  const std::string state =
+      share > 0
+          ? fmt::format(
+                "{:.0f}%, ETA {}", 100 * share,
+                MinutesAndSeconds(progress.seconds_left_.value_or(elapsed * (1 - share) / share)))
+          : MinutesAndSeconds(elapsed);
   std::fputs(fmt::format("\r{}: {}\033[K", progress.activity_, state).c_str(), stderr);
   progress_drawn = true;
 }

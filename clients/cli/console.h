@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,9 @@ void Print(std::string_view text);
 
 // Creates or overwrites a file. Throws if it cannot.
 void WriteFile(const std::filesystem::path& path, std::string_view text);
+
+// "2:05".
+std::string MinutesAndSeconds(double seconds);
 
 // One line for the user.
 void Note(const std::string& sentence);
@@ -34,7 +38,7 @@ class Progress {
   ~Progress();
 
   // `share` is between 0 and 1. Until it is above 0, the line shows the time so far, not the ETA.
-  void Update(double share);
+  void Update(double share, std::optional<double> seconds_left = {});
 
   // Keeps the times current while nothing else happens.
   static void Redraw();
@@ -42,6 +46,7 @@ class Progress {
  private:
   std::string activity_;
   double share_ = 0;
+  std::optional<double> seconds_left_;
   std::chrono::steady_clock::time_point start_;
   std::chrono::steady_clock::time_point next_drawing_;
   Progress* outer_;

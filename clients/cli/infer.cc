@@ -5,12 +5,31 @@
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
 #include "clients/cli/findings.h"
+#include "clients/cli/shard_file.h"
 #include "core/data/dataset.h"
 #include "core/data/text.h"
 #include "core/matrix/threads.h"
 
 namespace silenced {
 namespace {
+
+ShardNumber ParseShard(const std::string& text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos || text.starts_with("0/")) {
+    throw Error(Quoted(text) + " is not of the form I/N, with I from 1 to N");
+  }
+  const std::uint64_t count = ParseCount(text.substr(slash + 1), kMostShards);
+  return {static_cast<std::uint32_t>(ParseCount(text.substr(0, slash), count)),
+          static_cast<std::uint32_t>(count)};
+}
+
+void PrintShard(ShardNumber number, Analysis analysis, const Dataset& dataset) {
+  ShardWriter writer(number, analysis, dataset, Print);
+  analysis.run.pieces = &writer;
+  AnalyseHere(analysis, ProblemOf(dataset));
+  Note(fmt::format("shard {}/{} holds {} of the work", number.index, number.count,
+                   Count(writer.Finish(), "piece")));
+}
 
 class InferCommand : public Command {
  public:
@@ -28,6 +47,8 @@ Example:
     analysis_.Declare(usage);
     usage.arguments.push_back(FormatOption(format_));
     usage.arguments.push_back(ThreadsOption(threads_));
+    usage.arguments.push_back({"--shard", "I/N", "Do only part I of N, for 'silence merge'",
+                               [this](const std::string& text) { shard_ = ParseShard(text); }});
     return usage;
   }
 
@@ -41,6 +62,7 @@ Example:
     Read(dataset);
     for (const std::string& note : dataset.Notes()) Note(note);
 
+    if (shard_) return PrintShard(*shard_, analysis, dataset);
     const Inference result = AnalyseHere(analysis, ProblemOf(dataset));
     const std::vector<std::string>& genes = dataset.study().panel->genes();
     PrintFindings(result, genes, format_);
@@ -71,6 +93,7 @@ Example:
   AnalysisArguments analysis_;
   EdgeFormat format_{};
   int threads_ = 0;
+  std::optional<ShardNumber> shard_;
 };
 
 }  // namespace

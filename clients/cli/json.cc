@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "clients/cli/job_text.h"
 #include "clients/cli/project_state.h"
 #include "proto/wire/convert.h"
 
@@ -19,6 +20,31 @@ void AddPosition(Json& object, const v1::Position& position) {
   object["revision"] = position.revision();
   object["applied_sequence"] = position.applied_sequence();
   object["state"] = StateName(position.state());
+}
+
+Json JobObject(const v1::Job& job) {
+  Json object = {{"id", job.id()},
+                 {"title", job.title()},
+                 {"state", JobStateName(job)},
+                 {"progress", job.progress()},
+                 {"eta_seconds", job.has_eta_seconds() ? Json(job.eta_seconds()) : Json()},
+                 {"sequence", job.sequence()},
+                 {"rerun_after", job.rerun_after()},
+                 {"failure", job.failure().empty() ? Json() : Json(job.failure())},
+                 {"result", Json()}};
+  if (const v1::Job::Result& result = job.result(); job.has_result()) {
+    object["result"] = {{"sequence", result.sequence()},
+                        {"experiments", result.experiments()},
+                        {"rows", result.rows()},
+                        {"finished", UtcTime(result.unix_milliseconds())}};
+  }
+  return object;
+}
+
+Json JobArray(const google::protobuf::RepeatedPtrField<v1::Job>& jobs) {
+  Json array = Json::array();
+  for (const v1::Job& job : jobs) array.push_back(JobObject(job));
+  return array;
 }
 
 Json StatusObject(const v1::Status& status) {
@@ -45,6 +71,7 @@ Json StatusObject(const v1::Status& status) {
   object["quarantine"] = !settings.quarantine_off();
   object["top"] = settings.top();
   object["tolerance"] = settings.tolerance();
+  object["jobs"] = JobArray(status.jobs());
   return object;
 }
 
@@ -101,6 +128,12 @@ std::string ProjectListJson(const v1::ProjectList& list) {
   Json projects = Json::array();
   for (const v1::Status& status : list.projects()) projects.push_back(StatusObject(status));
   return Line({{"projects", projects}});
+}
+
+std::string JobListJson(const v1::JobList& list) { return Line({{"jobs", JobArray(list.jobs())}}); }
+
+std::string JobEventJson(const v1::Job& job) {
+  return Line({{"type", "job"}, {"job", JobObject(job)}});
 }
 
 std::string ExperimentLinesJson(const v1::ExperimentPage& page) {

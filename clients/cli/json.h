@@ -13,6 +13,9 @@ namespace silenced {
 std::string StatusJson(const v1::Status& status);
 std::string ProjectListJson(const v1::ProjectList& list);
 
+std::string JobListJson(const v1::JobList& list);
+std::string JobEventJson(const v1::Job& job);
+
 std::string InspectionJson(const Inspection& inspection);
 
 // A measure that is undefined or infinite is null.

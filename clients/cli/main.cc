@@ -35,11 +35,32 @@ Each subcommand has its own --help. Exit status: 0 done, 1 failed or refused, 2 
 }
 
 int RunProgram(std::span<char*> words) {
-  const std::array commands{MakeCreate(),  MakeSend(),    MakeFeed(),      MakeRetract(),
-                            MakeRelease(), MakeRelabel(), MakeConfigure(), MakeExperiments(),
-                            MakeExport(),  MakeEdges(),   MakeWatch(),     MakeStatus(),
-                            MakeList(),    MakeDelete(),  MakeInfer(),     MakeMethods(),
-                            MakeInspect(), MakeMatrix(),  MakeSimulate(),  MakeEvaluate()};
+  const std::array commands{MakeCreate(),
+                            MakeSend(),
+                            MakeFeed(),
+                            MakeRetract(),
+                            MakeRelease(),
+                            MakeRelabel(),
+                            MakeConfigure(),
+                            MakeExperiments(),
+                            MakeExport(),
+                            MakeEdges(),
+                            MakeWatch(),
+                            MakeStatus(),
+                            MakeList(),
+                            MakeDelete(),
+                            MakeGroup("job", "Run slower methods on a project, in the background"),
+                            MakeJobStart(),
+                            MakeJobList(),
+                            MakeJobFollow(),
+                            MakeJobCancel(),
+                            MakeInfer(),
+                            MakeMerge(),
+                            MakeMethods(),
+                            MakeInspect(),
+                            MakeMatrix(),
+                            MakeSimulate(),
+                            MakeEvaluate()};
   std::vector<Usage> usages;
   usages.reserve(commands.size());
   for (const auto& command : commands) usages.push_back(command->Describe());

@@ -3,6 +3,7 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
+#include "clients/cli/job_text.h"
 #include "clients/cli/json.h"
 #include "clients/cli/project_state.h"
 #include "clients/cpp/client.h"
@@ -44,6 +45,7 @@ std::string StatusText(const v1::Status& status) {
     const v1::Refresh& refresh = status.last_refresh();
     line("last refresh", fmt::format("{}, {:.1f} ms", RouteName(refresh), refresh.milliseconds()));
   }
+  for (const v1::Job& job : status.jobs()) text += DescribeJob(job) + '\n';
   return text;
 }
 

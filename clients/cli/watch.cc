@@ -3,6 +3,7 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
+#include "clients/cli/job_text.h"
 #include "clients/cli/json.h"
 #include "clients/cli/project_state.h"
 #include "clients/cpp/subscriber.h"
@@ -50,10 +51,13 @@ Example:
     StopOnSignals();
     ClientOptions options = daemon;
     options.keep_waiting = [] { return !StopRequested(); };
-    Subscriber::Listener listener{PrintSnapshot, PrintDelta};
+    Subscriber::Listener listener{PrintSnapshot, PrintDelta, [](const v1::Job& job) {
+                                    Print(fmt::format("# {}\n", DescribeJob(job)));
+                                  }};
     if (json_) {
       listener = {[](const Mirror& mirror) { Print(SnapshotJson(mirror)); },
-                  [](const Mirror& mirror) { Print(DeltaJson(mirror)); }};
+                  [](const Mirror& mirror) { Print(DeltaJson(mirror)); },
+                  [](const v1::Job& job) { Print(JobEventJson(job)); }};
     }
     Subscriber(project_, options).Run(listener);
   }

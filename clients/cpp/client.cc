@@ -190,15 +190,52 @@ v1::Status Client::Wait(const std::string& project, std::uint64_t sequence) {
 
 void Client::Edges(const std::string& project, std::optional<std::uint64_t> top,
                    const std::function<void(const v1::EdgePage&)>& consume) {
-  v1::Request request = About(project);
-  v1::EdgesRequest& query = *request.mutable_edges();
+  v1::EdgesRequest query;
   query.set_top(top.value_or(0));
   query.set_all(!top);
+  Edges(project, query, consume);
+}
+
+void Client::Edges(const std::string& project, const v1::EdgesRequest& query,
+                   const std::function<void(const v1::EdgePage&)>& consume) {
+  v1::Request request = About(project);
+  *request.mutable_edges() = query;
   do {
     const v1::Reply reply = Call(request, v1::Reply::kEdges);
     consume(reply.edges());
-    query.set_page(reply.edges().next_page());
-  } while (!query.page().empty());
+    request.mutable_edges()->set_page(reply.edges().next_page());
+  } while (!request.edges().page().empty());
+}
+
+std::uint64_t Client::StartJob(const std::string& project, const v1::StartJobRequest& job) {
+  v1::Request request = About(project);
+  *request.mutable_start_job() = job;
+  return Call(request, v1::Reply::kAcknowledgement).acknowledgement().job();
+}
+
+void Client::CancelJob(const std::string& project, std::uint64_t job) {
+  v1::Request request = About(project);
+  request.mutable_cancel_job()->set_job(job);
+  Call(request, v1::Reply::kAcknowledgement);
+}
+
+v1::JobList Client::Jobs(const std::string& project) {
+  v1::Request request = About(project);
+  request.mutable_jobs();
+  return Call(request, v1::Reply::kJobs).jobs();
+}
+
+v1::Job Client::FollowJob(const std::string& project, std::uint64_t job,
+                          const std::function<void(const v1::Job&)>& progress) {
+  v1::Request request = About(project);
+  request.mutable_jobs()->set_job(job);
+  request.mutable_jobs()->set_follow(true);
+  while (true) {
+    const v1::JobList list = Call(request, v1::Reply::kJobs).jobs();
+    if (list.jobs_size() != 1) throw Unintelligible();
+    if (list.jobs(0).state() > v1::Job::RUNNING) return list.jobs(0);
+    progress(list.jobs(0));
+  }
 }
 
 v1::Snapshot Client::Snapshot(const std::string& project) {

@@ -74,7 +74,18 @@ class Client {
   // Hands over the best `top` edges of one revision, or with no `top` all, in one page or more.
   void Edges(const std::string& project, std::optional<std::uint64_t> top,
              const std::function<void(const v1::EdgePage&)>& consume);
+  // The same for any query, such as for a job's result.
+  void Edges(const std::string& project, const v1::EdgesRequest& query,
+             const std::function<void(const v1::EdgePage&)>& consume);
   v1::Snapshot Snapshot(const std::string& project);
+
+  // Returns the job's number.
+  std::uint64_t StartJob(const std::string& project, const v1::StartJobRequest& job);
+  void CancelJob(const std::string& project, std::uint64_t job);
+  v1::JobList Jobs(const std::string& project);
+  // Returns once the job is neither queued nor running. `progress` sees it meanwhile.
+  v1::Job FollowJob(const std::string& project, std::uint64_t job,
+                    const std::function<void(const v1::Job&)>& progress);
 
  private:
   friend class Subscriber;

@@ -60,6 +60,7 @@ void Subscriber::Follow(const Listener& listener) {
     listener.snapshot(mirror_);
   }
   while (const auto event = connection.NextEvent(events, patience)) {
+    if (event->has_job()) listener.job(event->job());
     switch (mirror_.Apply(*event)) {
       case Mirror::Verdict::kCurrent:
         break;

@@ -17,6 +17,8 @@ class Subscriber {
     std::function<void(const Mirror&)> snapshot;
     // The mirror moved on by one revision.
     std::function<void(const Mirror&)> delta;
+    // A job's run has ended. This may be missed, like any event.
+    std::function<void(const v1::Job&)> job = [](const v1::Job&) {};
   };
 
   Subscriber(std::string project, ClientOptions options);

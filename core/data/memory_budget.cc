@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/data/error.h"
 #include "core/data/text.h"
 
 namespace silenced {
@@ -21,8 +20,7 @@ void Reservation::Resize(std::size_t bytes, std::string_view what, std::string_v
   const std::lock_guard lock(budget_.mutex_);
   const std::size_t others = budget_.reserved_ - bytes_;
   if (bytes > budget_.total_ - others) {
-    throw Error(
-        ErrorCode::kTooLarge,
+    throw OverBudget(
         fmt::format("{} needs {} of memory, but the memory budget of {} has {} left; {}", what,
                     Bytes(bytes), Bytes(budget_.total_), Bytes(budget_.total_ - others), remedy));
   }

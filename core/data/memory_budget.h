@@ -4,7 +4,15 @@
 #include <mutex>
 #include <string_view>
 
+#include "core/data/error.h"
+
 namespace silenced {
+
+// The refusal of a reservation.
+class OverBudget : public Error {
+ public:
+  explicit OverBudget(const std::string& message) : Error(ErrorCode::kTooLarge, message) {}
+};
 
 // The memory that all projects and exports share. Work reserves its part before it allocates.
 // Thread-safe.

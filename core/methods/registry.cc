@@ -37,7 +37,7 @@ Inference Infer(const Method& method, const Problem& problem, const RunOptions& 
                 MemoryBudget& budget) {
   const std::size_t used = problem.experiments();
   const std::size_t dof = problem.dof();
-  if (used < 3) {
+  if (used < kLeastExperiments) {
     throw Error(fmt::format("a network needs at least 3 experiments, but the input has {}",
                             Count(used, "usable one")));
   }

@@ -26,7 +26,9 @@ struct Inference {
   std::vector<Column> table;
 };
 
-// Needs three experiments. Work that the budget cannot hold is refused before it allocates.
+inline constexpr std::size_t kLeastExperiments = 3;
+
+// Work that the budget cannot hold is refused before it allocates.
 Inference Infer(const Method& method, const Problem& problem, const RunOptions& options,
                 MemoryBudget& budget);
 

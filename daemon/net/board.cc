@@ -63,6 +63,14 @@ void Board::Refreshed(std::shared_ptr<const ProjectState> project,
   });
 }
 
+void Board::JobEnded(std::shared_ptr<const ProjectState> project, v1::Job job) {
+  v1::Event event;
+  *event.mutable_job() = std::move(job);
+  mailbox_.Post([this, project = std::move(project), event = std::move(event)] {
+    if (Entry* entry = Current(*project)) Publish(*entry, event);
+  });
+}
+
 const Board::Entry& Board::Find(const std::string& name) const {
   const auto found = entries_.find(name);
   if (found == entries_.end()) throw UnknownProject(name);

@@ -39,6 +39,7 @@ class Board : public Observer {
   void Deleted(std::shared_ptr<const ProjectState> project) override;
   void Refreshed(std::shared_ptr<const ProjectState> project,
                  std::shared_ptr<const NetworkState> network, v1::Event event) override;
+  void JobEnded(std::shared_ptr<const ProjectState> project, v1::Job job) override;
 
   const std::map<std::string, Entry>& entries() const { return entries_; }
   // Throws if there is no such project.

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "daemon/jobs/job_pages.h"
 #include "daemon/project/listing.h"
 #include "proto/wire/convert.h"
 
@@ -26,17 +27,6 @@ void CheckHeader(const v1::Request& request) {
     throw Error(
         fmt::format("a request needs an ID of {} to {} random bytes", kShortestId, kLongestId));
   }
-}
-
-v1::Genes GenesOf(const Study& study, std::size_t most) {
-  const auto copy = [&](std::span<const std::string> from, auto& to) {
-    if (most > 0 && most < from.size()) from = from.first(most);
-    to.Assign(from.begin(), from.end());
-  };
-  v1::Genes genes;
-  copy(study.panel->genes(), *genes.mutable_genes());
-  copy(study.regulators, *genes.mutable_regulators());
-  return genes;
 }
 
 v1::Snapshot SnapshotOf(const Board::Entry& entry) {
@@ -103,11 +93,11 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
     case v1::Request::kList:
       reply.mutable_list();
       for (const auto& [name, entry] : board.entries()) {
-        *reply.mutable_list()->add_projects() = entry.Status();
+        *reply.mutable_list()->add_projects() = StatusOf(entry);
       }
       return reply;
     case v1::Request::kStatus:
-      *reply.mutable_status() = board.Find(request.project()).Status();
+      *reply.mutable_status() = StatusOf(board.Find(request.project()));
       return reply;
     case v1::Request::kGenes:
       *reply.mutable_genes() =
@@ -122,6 +112,8 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
       return reply;
     case v1::Request::kEdges:
       return Edges(request, respond);
+    case v1::Request::kJobs:
+      return parts_.jobs.List(board.Find(request.project()).project->id, request.jobs(), respond);
     case v1::Request::kWait:
       board.Wait(request.project(), request.wait().sequence(), respond);
       parts_.compute.Hurry(board.Find(request.project()).project->id);
@@ -133,6 +125,8 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
     case v1::Request::kRelease:
     case v1::Request::kRelabel:
     case v1::Request::kConfigure:
+    case v1::Request::kStartJob:
+    case v1::Request::kCancelJob:
       parts_.writer.Submit({std::move(request), Digest(body), body.size(), respond});
       return std::nullopt;
     case v1::Request::BODY_NOT_SET:
@@ -141,10 +135,21 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
   throw Error("the request is empty, or of a kind that this daemon is too old to know");
 }
 
+v1::Status Service::StatusOf(const Board::Entry& entry) const {
+  v1::Status status = entry.Status();
+  parts_.jobs.AddActive(entry.project->id, status);
+  return status;
+}
+
 std::optional<v1::Reply> Service::Edges(const v1::Request& request, const Respond& respond) {
   const v1::EdgesRequest& query = request.edges();
+  v1::Reply reply;
+  if (AsksForJob(query)) {
+    *reply.mutable_edges() =
+        JobPage(parts_.store, parts_.jobs, *parts_.board.Find(request.project()).project, query);
+    return reply;
+  }
   if (!query.page().empty()) {
-    v1::Reply reply;
     *reply.mutable_edges() = parts_.pager.Next(request.project(), query.page());
     return reply;
   }

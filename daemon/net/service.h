@@ -22,7 +22,8 @@ class Service {
     Pager& pager;
     Writer& writer;
     Compute& compute;
-    const Store& store;
+    Jobs& jobs;
+    Store& store;
   };
 
   Service(const Parts& parts, const Config& config, const std::string& events_endpoint);
@@ -35,6 +36,7 @@ class Service {
   std::optional<v1::Reply> Dispatch(v1::Request& request, std::string_view body,
                                     const Respond& respond);
   std::optional<v1::Reply> Edges(const v1::Request& request, const Respond& respond);
+  v1::Status StatusOf(const Board::Entry& entry) const;
 
   Parts parts_;
   v1::Hello hello_;

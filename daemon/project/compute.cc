@@ -119,11 +119,7 @@ void Compute::Take(Slot& turn) {
     }
   }
   if (!work.drop) return turn.network->Maintain(*turn.project);
-  try {
-    store_.EraseDerived(turn.project->id);
-  } catch (const Error& error) {
-    LogWarning(error.what());
-  }
+  store_.EraseDerived(turn.project->id);
 }
 
 }  // namespace silenced

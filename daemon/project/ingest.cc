@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -93,7 +92,7 @@ class Sending {
     record.set_sent_labels(Fingerprint(labels));
     record.set_pattern(admitted.pattern);
     record.set_spread(admitted.spread);
-    record.set_unix_milliseconds(now_.count());
+    record.set_unix_milliseconds(now_);
     record.set_sender(request_.sender());
     return record;
   }
@@ -170,8 +169,7 @@ class Sending {
   std::uint64_t project_;
   const v1::SendRequest& request_;
   Ledger::Draft draft_;
-  std::chrono::milliseconds now_ = std::chrono::duration_cast<std::chrono::milliseconds>(
-      std::chrono::system_clock::now().time_since_epoch());
+  std::int64_t now_ = UnixMilliseconds();
   v1::Acknowledgement answer_;
   std::vector<std::string> ids_;
   // The records that count for the IDs placed so far.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <new>
 #include <random>
 
@@ -81,6 +82,10 @@ Error UnknownProject(const std::string& name) {
           fmt::format("there is no project {}; `silence list` shows the projects, and `silence "
                       "create` makes one",
                       Quoted(name))};
+}
+
+std::int64_t UnixMilliseconds() {
+  return std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
 }
 
 std::uint64_t RandomId() {

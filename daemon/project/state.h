@@ -84,6 +84,7 @@ class Observer {
   // `event` lacks its position.
   virtual void Refreshed(std::shared_ptr<const ProjectState> project,
                          std::shared_ptr<const NetworkState> network, v1::Event event) = 0;
+  virtual void JobEnded(std::shared_ptr<const ProjectState> project, v1::Job job) = 0;
 };
 
 // The exception that is being handled, as a reply.
@@ -92,5 +93,7 @@ v1::Reply ErrorReply();
 Error UnknownProject(const std::string& name);
 
 std::uint64_t RandomId();
+
+std::int64_t UnixMilliseconds();
 
 }  // namespace silenced

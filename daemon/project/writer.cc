@@ -10,6 +10,7 @@
 #include "daemon/project/edits.h"
 #include "daemon/project/ingest.h"
 #include "daemon/project/settings.h"
+#include "proto/wire/convert.h"
 
 namespace silenced {
 namespace {
@@ -30,14 +31,21 @@ v1::Acknowledgement Change(Ledger& ledger, const v1::Request& request, const std
 }  // namespace
 
 Writer::Writer(Store& store, MemoryBudget& budget, const Limits& limits, Observer& observer,
-               Compute& compute)
-    : store_(store), budget_(budget), limits_(limits), observer_(observer), compute_(compute) {
+               Compute& compute, Jobs& jobs)
+    : store_(store),
+      budget_(budget),
+      limits_(limits),
+      observer_(observer),
+      compute_(compute),
+      jobs_(jobs) {
   for (const stored::Project& project : store.Projects()) {
     const Ledger& ledger =
         ledgers_.try_emplace(project.name(), store, budget, project).first->second;
     observer_.Committed(ledger.state());
     compute_.Resume(ledger.state());
+    jobs_.Advance(ledger.state());
   }
+  jobs_.Begin();
   thread_ = std::thread(&Writer::Run, this);
 }
 
@@ -87,6 +95,10 @@ void Writer::Process(std::vector<Task>& tasks) {
     } catch (const std::exception& error) {
       LogDebug(fmt::format("refused: {}", error.what()));
       replies[i] = ErrorReply();
+      if (dynamic_cast<const OverBudget*>(&error) != nullptr && jobs_.MakeRoom()) {
+        *replies[i].mutable_error() = ToWire(
+            Error(ErrorCode::kUnavailable, "a job is giving back the memory that this needs"));
+      }
     }
   }
   try {
@@ -108,6 +120,9 @@ v1::Acknowledgement Writer::Apply(const v1::Request& request, const std::string&
   Ledger& ledger = found->second;
   const std::shared_ptr<const ProjectState> before = ledger.state();
   if (request.has_remove()) return Delete(before, digest);
+  if (request.has_start_job() || request.has_cancel_job()) {
+    return jobs_.Change(before, request, digest);
+  }
 
   if (request.send().rehearsal() != 0) {
     return Send(Rehearsal(ledger, request.send().rehearsal()), request.send(), digest, limits_);
@@ -172,10 +187,12 @@ Ledger& Writer::Rehearsal(const Ledger& ledger, std::uint64_t number) {
 void Writer::Announce() {
   for (const auto& project : std::exchange(deleted_, {})) {
     observer_.Deleted(project);
+    jobs_.Drop(project->id);
     compute_.Drop(project->id);
   }
   for (const std::string& name : std::exchange(changed_, {})) {
     Ledger& ledger = ledgers_.at(name);
+    jobs_.Advance(ledger.state());
     observer_.Committed(ledger.state());
     compute_.Advance(ledger.state(), ledger.TakeTouched());
   }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/data/limits.h"
+#include "daemon/jobs/jobs.h"
 #include "daemon/project/compute.h"
 #include "daemon/project/ledger.h"
 
@@ -31,7 +32,7 @@ class Writer {
 
   // Announces the stored projects before it returns.
   Writer(Store& store, MemoryBudget& budget, const Limits& limits, Observer& observer,
-         Compute& compute);
+         Compute& compute, Jobs& jobs);
   // Finishes the tasks that it has accepted.
   ~Writer();
 
@@ -53,6 +54,7 @@ class Writer {
   Limits limits_;
   Observer& observer_;
   Compute& compute_;
+  Jobs& jobs_;
 
   std::map<std::string, Ledger> ledgers_;
   struct DryRun {

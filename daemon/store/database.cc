@@ -47,19 +47,21 @@ rocksdb::DBOptions DatabaseOptions() {
   // The default mode would silently drop everything after a damaged record.
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   options.track_and_verify_wals_in_manifest = true;
+  // Else a few results that are never flushed would keep every log alive.
+  options.max_total_wal_size = std::size_t{96} << 20;
   options.max_open_files = 256;
   options.stats_dump_period_sec = options.stats_persist_period_sec = 0;
   return options;
 }
 
-rocksdb::ColumnFamilyOptions FamilyOptions() {
+rocksdb::ColumnFamilyOptions FamilyOptions(Family family) {
   rocksdb::ColumnFamilyOptions options;
   // Bounds the log that a restart replays.
   options.write_buffer_size = std::size_t{32} << 20;
   options.max_write_buffer_number = 4;
   options.compression = rocksdb::kNoCompression;
   // Values are written once, and compactions move only their keys.
-  options.enable_blob_files = true;
+  options.enable_blob_files = family != Family::kResults;
   options.min_blob_size = 2048;
   rocksdb::BlockBasedTableOptions table;
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
@@ -104,7 +106,9 @@ Database::Database(const std::filesystem::path& folder)
     SyncFolder(folder / "..");
   }
   const std::vector<rocksdb::ColumnFamilyDescriptor> families = {
-      {rocksdb::kDefaultColumnFamilyName, FamilyOptions()}, {"checkpoints", FamilyOptions()}};
+      {rocksdb::kDefaultColumnFamilyName, FamilyOptions(Family::kTruth)},
+      {"checkpoints", FamilyOptions(Family::kCheckpoints)},
+      {"results", FamilyOptions(Family::kResults)}};
   rocksdb::DB* db = nullptr;
   Check(rocksdb::DB::Open(DatabaseOptions(), folder / "db", families, &handles_, &db), "open");
   db_.reset(db);
@@ -125,14 +129,14 @@ bool Database::Get(Family family, std::string_view key,
 }
 
 void Database::Scan(std::string_view prefix, std::string_view from,
-                    const std::function<bool(std::string_view)>& visit) const {
+                    const std::function<bool(std::string_view)>& visit, Family family) const {
   // No prefix ends in the byte 0xff.
   std::string end(prefix);
   ++end.back();
   const rocksdb::Slice bound(end);
   rocksdb::ReadOptions options;
   options.iterate_upper_bound = &bound;
-  const std::unique_ptr<rocksdb::Iterator> cursor(db_->NewIterator(options));
+  const std::unique_ptr<rocksdb::Iterator> cursor(db_->NewIterator(options, Handle(family)));
   cursor->Seek(std::max(prefix, from));
   while (cursor->Valid() && visit(cursor->value().ToStringView())) cursor->Next();
   Check(cursor->status(), "read");

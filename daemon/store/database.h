@@ -18,9 +18,14 @@ class WriteBatch;
 
 namespace silenced {
 
-// Checkpoints can be rebuilt, so they bypass the log and never lengthen a sender's sync. Their
-// writes reach the disk in order.
-enum class Family { kTruth, kCheckpoints };
+enum class Family {
+  kTruth,
+  // They can be rebuilt, so they bypass the log and never lengthen a sender's sync. Their writes
+  // reach the disk in order.
+  kCheckpoints,
+  // Logged like the truth, but kept apart from it so that erasing them frees the disk.
+  kResults,
+};
 
 class Database {
  public:
@@ -49,12 +54,13 @@ class Database {
   // Whether there is such a key; if so `use` sees its value.
   bool Get(Family family, std::string_view key,
            const std::function<void(std::string_view)>& use) const;
-  // Visits the values of kTruth whose keys have this prefix and are not below `from`, in order,
+  // Visits the values whose keys have this prefix and are not below `from`, in order,
   // until `visit` returns false.
   void Scan(std::string_view prefix, std::string_view from,
-            const std::function<bool(std::string_view)>& visit) const;
+            const std::function<bool(std::string_view)>& visit,
+            Family family = Family::kTruth) const;
 
-  // Returns once all of kTruth that was written is on disk.
+  // Returns once all of kTruth and kResults that was written is on disk.
   void Sync();
   // The same for kCheckpoints.
   void FlushCheckpoints();

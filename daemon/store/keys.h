@@ -46,6 +46,20 @@ inline std::string Id(std::uint64_t project, const std::string& id) {
 inline std::string Fingerprint(std::uint64_t project, std::uint64_t fingerprint) {
   return Data(project) + 'f' + Number(fingerprint);
 }
+inline std::string Jobs(std::uint64_t project) { return Data(project) + 'j'; }
+inline std::string Job(std::uint64_t project, std::uint64_t job) {
+  return Jobs(project) + Number(job);
+}
+
+// In the column family of results. A job's run is named by its sequence.
+inline std::string Piece(std::uint64_t project, std::uint64_t job, std::uint64_t run,
+                         std::uint64_t piece) {
+  return Data(project) + 'p' + Number(job) + Number(run) + Number(piece);
+}
+inline std::string ResultPage(std::uint64_t project, std::uint64_t job, std::uint64_t run,
+                              std::uint64_t page) {
+  return Data(project) + 'o' + Number(job) + Number(run) + Number(page);
+}
 
 // In the column family of checkpoints.
 inline std::string Manifest(std::uint64_t project) { return Data(project) + 'm'; }

@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "core/data/error.h"
+#include "daemon/log.h"
 #include "daemon/store/keys.h"
+#include "daemon/store/parsing.h"
 
 namespace silenced {
 namespace {
@@ -17,30 +19,9 @@ constexpr std::size_t kTileBytes = std::size_t{1} << 20;
 // Fewer than fill a write buffer: full buffers would stall the senders' writes too.
 constexpr std::size_t kTilesPerFlush = 24;
 
-Error Damaged(std::string_view what) {
-  return {ErrorCode::kInternal, fmt::format("the data folder is damaged: {}", what)};
-}
-
-template <typename Message>
-Message Parse(std::string_view bytes) {
-  Message message;
-  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
-    throw Damaged("a record cannot be parsed");
-  }
-  return message;
-}
-
-template <typename Message>
-std::optional<Message> Find(const Database& database, std::string_view key,
-                            Family family = Family::kTruth) {
-  std::optional<Message> message;
-  database.Get(family, key, [&](std::string_view bytes) { message = Parse<Message>(bytes); });
-  return message;
-}
-
 template <typename Message>
 Message Require(const Database& database, std::string_view key) {
-  std::optional<Message> message = Find<Message>(database, key);
+  std::optional<Message> message = FindStored<Message>(database, key);
   if (!message) throw Damaged("an experiment is missing");
   return std::move(*message);
 }
@@ -71,6 +52,10 @@ void Store::Transaction::Put(const stored::Record& record) {
   if (record.ended() != 0) return;
   batch_.Put(keys::Id(project_, record.id()), keys::Number(record.sequence()));
   batch_.Put(keys::Fingerprint(project_, record.fingerprint()), keys::Number(record.sequence()));
+}
+
+void Store::Transaction::Put(const stored::Job& job) {
+  batch_.Put(keys::Job(project_, job.summary().id()), job.SerializeAsString());
 }
 
 std::size_t Store::Transaction::PutValues(std::uint64_t sequence, const v1::Values& values) {
@@ -104,24 +89,20 @@ Store::Store(const std::filesystem::path& folder) : database_(folder) {
 }
 
 std::vector<stored::Project> Store::Projects() const {
-  std::vector<stored::Project> projects;
-  database_.Scan(keys::kProjects, {}, [&](std::string_view bytes) {
-    projects.push_back(Parse<stored::Project>(bytes));
-    return true;
-  });
-  return projects;
+  return AllStored<stored::Project>(database_, keys::kProjects);
 }
 
 stored::Progress Store::Progress(std::uint64_t project) const {
-  return Find<stored::Progress>(database_, keys::Progress(project)).value_or(stored::Progress());
+  return FindStored<stored::Progress>(database_, keys::Progress(project))
+      .value_or(stored::Progress());
 }
 
 stored::Network Store::Network(std::uint64_t project) const {
-  return Find<stored::Network>(database_, keys::Network(project)).value_or(stored::Network());
+  return FindStored<stored::Network>(database_, keys::Network(project)).value_or(stored::Network());
 }
 
 std::optional<v1::Acknowledgement> Store::Receipt(const std::string& digest) const {
-  return Find<v1::Acknowledgement>(database_, keys::Receipt(digest));
+  return FindStored<v1::Acknowledgement>(database_, keys::Receipt(digest));
 }
 
 stored::Record Store::Record(std::uint64_t project, std::uint64_t sequence) const {
@@ -147,7 +128,7 @@ std::optional<stored::Record> Store::LatestWithValues(std::uint64_t project,
 void Store::ScanRecords(std::uint64_t project, std::uint64_t first,
                         const std::function<bool(const stored::Record&)>& visit) const {
   database_.Scan(keys::Records(project), keys::Record(project, first),
-                 [&](std::string_view bytes) { return visit(Parse<stored::Record>(bytes)); });
+                 [&](std::string_view bytes) { return visit(ParseStored<stored::Record>(bytes)); });
 }
 
 v1::Values Store::Values(std::uint64_t project, const stored::Record& record) const {
@@ -155,7 +136,7 @@ v1::Values Store::Values(std::uint64_t project, const stored::Record& record) co
 }
 
 std::optional<stored::Checkpoint> Store::Manifest(std::uint64_t project) const {
-  return Find<stored::Checkpoint>(database_, keys::Manifest(project), Family::kCheckpoints);
+  return FindStored<stored::Checkpoint>(database_, keys::Manifest(project), Family::kCheckpoints);
 }
 
 void Store::SaveCheckpoint(std::uint64_t project, const stored::Checkpoint& manifest,
@@ -204,10 +185,14 @@ ByteSource Store::OpenCheckpoint(std::uint64_t project, const stored::Checkpoint
 }
 
 void Store::EraseDerived(std::uint64_t project) {
-  for (const Family family : {Family::kTruth, Family::kCheckpoints}) {
+  for (const Family family : {Family::kTruth, Family::kCheckpoints, Family::kResults}) {
     Database::Batch batch(database_, family);
-    batch.EraseRange(keys::Data(project), keys::DataEnd(project));
-    batch.Write();
+    try {
+      batch.EraseRange(keys::Data(project), keys::DataEnd(project));
+      batch.Write();
+    } catch (const Error& error) {
+      LogWarning(error.what());
+    }
   }
 }
 

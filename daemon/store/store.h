@@ -25,6 +25,7 @@ class Store {
     void Put(const stored::Project& project);
     void Put(const stored::Progress& progress);
     void Put(const stored::Network& network);
+    void Put(const stored::Job& job);
     // A record that counts becomes the latest under its ID.
     void Put(const stored::Record& record);
     // Returns their size.
@@ -43,6 +44,8 @@ class Store {
   // Refuses a folder in a format that this version does not know.
   explicit Store(const std::filesystem::path& folder);
 
+  Database& database() { return database_; }
+  const Database& database() const { return database_; }
   void Sync() { database_.Sync(); }
 
   std::vector<stored::Project> Projects() const;
@@ -66,7 +69,7 @@ class Store {
                       const std::function<void(const ByteSink&)>& save);
   ByteSource OpenCheckpoint(std::uint64_t project, const stored::Checkpoint& manifest) const;
 
-  // Erases whatever was derived from a deleted project's experiments.
+  // Erases whatever was derived from a deleted project's experiments. A failure is only logged.
   void EraseDerived(std::uint64_t project);
 
  private:

@@ -68,6 +68,17 @@ Transform TransformOf(const v1::Settings& settings) {
   return transform;
 }
 
+v1::Genes GenesOf(const Study& study, std::size_t most) {
+  const auto copy = [&](std::span<const std::string> from, auto& to) {
+    if (most > 0 && most < from.size()) from = from.first(most);
+    to.Assign(from.begin(), from.end());
+  };
+  v1::Genes genes;
+  copy(study.panel->genes(), *genes.mutable_genes());
+  copy(study.regulators, *genes.mutable_regulators());
+  return genes;
+}
+
 v1::EdgeList ToWire(std::span<const Edge> edges, std::span<const std::string> genes) {
   v1::EdgeList list;
   std::vector<int> listed(edges.empty() ? 0 : genes.size(), -1);
@@ -104,6 +115,32 @@ std::vector<Edge> FromWire(const v1::EdgeList& list) {
                 valued ? list.weights(i) : 0};
   }
   return edges;
+}
+
+WireColumns ToWire(std::span<const Column> columns, std::size_t first, std::size_t count) {
+  WireColumns wire;
+  const auto copy = [&](const auto& from, auto& to) {
+    if (from.empty()) return;
+    const auto rows = std::span(from).subspan(first, count);
+    to.Assign(rows.begin(), rows.end());
+  };
+  for (const Column& column : columns) {
+    v1::Column& added = *wire.Add();
+    added.set_name(column.name);
+    copy(column.numbers, *added.mutable_numbers());
+    copy(column.texts, *added.mutable_texts());
+  }
+  return wire;
+}
+
+std::vector<Column> FromWire(const WireColumns& columns) {
+  std::vector<Column> result;
+  for (const v1::Column& column : columns) {
+    result.push_back({column.name(),
+                      {column.numbers().begin(), column.numbers().end()},
+                      {column.texts().begin(), column.texts().end()}});
+  }
+  return result;
 }
 
 std::string Topic(const std::string& project) { return project + '\0'; }
