@@ -2,15 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "core/association/correlation.h"
 #include "core/association/information.h"
 #include "core/association/response.h"
 #include "core/association/significance.h"
 #include "core/data/error.h"
-#include "core/data/parallel.h"
 #include "core/data/text.h"
+#include "core/methods/signed_information.h"
 
 namespace silenced {
 namespace {
@@ -48,24 +46,9 @@ void InferByCorrelation(const Problem& problem, Run& run, bool ranks) {
 }
 
 void InferByInformation(const Problem& problem, Run& run) {
-  if (run.Whole("bins") == 1) throw Error("one bin holds no information; use 2 or more");
-  const std::size_t bins =
-      run.Whole("bins") > 0 ? run.Whole("bins") : DefaultBins(problem.experiments());
-  const double tenth = BuildShare(run) / 10;
-  Standardised data(problem, run);
-  const BatchMembers batches = MembersOfBatches(problem);
-  PairMatrix g = (Silences(run) ? NormalisedInformation : MutualInformation)(data, batches, bins,
-                                                                             run, 7 * tenth);
-  SilenceAsChosen(g, run);
-  // Information has no sign of its own.
-  ReplaceByRanks(data, batches, run, tenth);
-  const PairMatrix signs = Correlate(data, run, 2 * tenth);
-  ParallelFor(g.rows(), g.cells().size(), [&](std::size_t i) {
-    for (std::size_t j = 0; j < g.regulators(); ++j) {
-      g.Row(i)[j] = std::copysign(g.Row(i)[j], signs.Row(i)[j]);
-    }
-  });
-  g.Offer(run);
+  OfferSignedInformation(problem, run, BuildShare(run),
+                         Silences(run) ? NormalisedInformation : MutualInformation,
+                         [&](PairMatrix& g) { SilenceAsChosen(g, run); });
 }
 
 void InferByResponse(const Problem& problem, Run& run) {
@@ -114,8 +97,7 @@ Method SpearmanMethod() {
 Method InformationMethod() {
   return {"mi",
           "Mutual information, on bins of equal frequency",
-          {SilencingOption(),
-           {"bins", "0", "Bins a gene; 0 is the cube root of the experiments", {}, 0, kMostBins}},
+          {SilencingOption(), BinsOption()},
           InferByInformation};
 }
 

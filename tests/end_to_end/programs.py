@@ -5,6 +5,7 @@ import queue
 import signal
 import subprocess
 import threading
+import time
 from pathlib import Path
 
 import networks
@@ -13,6 +14,15 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("SILENCED_BIN", ROOT / "build/bin")).resolve()
 PATIENCE = 60  # seconds; only a broken program takes this long
 PLAIN = ("--transform", "none", "--quarantine", "off")
+
+
+def until(condition):
+    """Returns the first true value that `condition` gives."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return value
 
 
 class Lab:
@@ -104,6 +114,9 @@ class Lab:
     def edges(self, top="all"):
         return networks.parse(self.silence("edges", "p", "--top", top).stdout)
 
+    def jobs(self):
+        return json.loads(self.silence("job", "list", "p", "--json").stdout)["jobs"]
+
     def infer(self, *arguments):
         return networks.parse(self.silence("infer", *arguments, "--top", "all").stdout)
 
@@ -115,6 +128,7 @@ class Watcher:
         self.process = lab.spawn("silence", "watch", "p", "--json", *options)
         self.lines = queue.Queue()
         self.edges = {}
+        self.jobs = []
         self.snapshots = 0
         self.position = None
         threading.Thread(target=self.read, daemon=True).start()
@@ -129,6 +143,8 @@ class Watcher:
         line = self.lines.get(timeout=PATIENCE)
         assert line, self.process.stderr.read()
         event = json.loads(line)
+        if event["type"] == "job":
+            return self.jobs.append(event["job"])
         if event["type"] == "snapshot":
             self.edges = {}
             self.snapshots += 1

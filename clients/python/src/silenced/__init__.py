@@ -6,8 +6,11 @@
         edges = client.edges("liver")
 """
 from .client import Client
+from .cluster import infer_on_cluster
 from .errors import Error
+from .jobs import Analysis, Job
 from .mirror import Change, Mirror
 from .results import Sent, Status
 
-__all__ = ["Change", "Client", "Error", "Mirror", "Sent", "Status"]
+__all__ = ["Analysis", "Change", "Client", "Error", "Job", "Mirror", "Sent", "Status",
+           "infer_on_cluster"]

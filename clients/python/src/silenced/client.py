@@ -10,10 +10,11 @@ import pandas as pd
 from . import packing
 from .connection import Connection, default_endpoint
 from .errors import Error
+from .jobs import Analysis, Job, Top, make_job, set_top, staleness_notes
 from .labels import Label, make_labels
 from .mirror import Change
-from .results import (PERTURBATIONS, TRANSFORMS, Sent, Status, edge_frame, experiment_frame,
-                      make_status)
+from .results import (PERTURBATIONS, TRANSFORMS, Sent, Status, experiment_frame, make_status,
+                      page_frame)
 from .session import Session
 from .subscriber import Subscriber
 from .tables import Axis, Table, make_table, names
@@ -140,20 +141,51 @@ class Client:
         request = pb.Request(project=project, wait=dict(sequence=sequence))
         return check_not_failed(make_status(self._session.call(request, "status")))
 
-    def edges(self, project: str, top: int | Literal["all"] = 1000) -> pd.DataFrame:
-        """The columns regulator, target, score and weight; best first, with exact values."""
-        if top != "all" and (isinstance(top, str) or top < 1):
-            raise Error(f"top is {top!r}, not 'all' or a whole number above 0")
-        query = pb.EdgesRequest(all=True) if top == "all" else pb.EdgesRequest(top=top)
+    def edges(self, project: str, top: Top = 1000, *, method: str = "live",
+              job: int = 0) -> pd.DataFrame:
+        """The columns regulator, target, score and weight; best first, with exact values.
+
+        With another `method`, it is the newest network that a job made by it. With `job`, it is
+        that job's result, which may have more columns or be a table of its own.
+        """
+        query = pb.EdgesRequest(method=method, job=job)
+        set_top(query, top)
         frames = []
         for page in self._session.pages(pb.Request(project=project, edges=query), "edges"):
-            frames.append(edge_frame(page.edges))
+            frames.append(page_frame(page))
+            for note in staleness_notes(page, top) if page.HasField("job") else ():
+                self._note(note)
         if page.position.state != pb.STATE_LIVE:
             status = check_not_failed(self.status(project))
             if status.experiments_needed:
                 self._note(f"{project} is warming up: it has edges after "
                            f"{status.experiments_needed} more experiments")
         return pd.concat(frames, ignore_index=True)
+
+    def start_job(self, project: str, analysis: Analysis, *, rerun_after: int = 0) -> int:
+        """Returns the job's number. It runs again after every `rerun_after` changes, if given."""
+        job = pb.StartJobRequest(analysis=analysis.message(), rerun_after=rerun_after)
+        return self._change(pb.Request(project=project, start_job=job)).job
+
+    def cancel_job(self, project: str, job: int) -> None:
+        self._change(pb.Request(project=project, cancel_job=dict(job=job)))
+
+    def jobs(self, project: str) -> builtins.list[Job]:
+        listed = self._session.call(pb.Request(project=project, jobs={}), "jobs")
+        return [*map(make_job, listed.jobs)]
+
+    def follow_job(self, project: str, job: int,
+                   progress: Callable[[Job], object] = lambda job: None) -> Job:
+        """Returns once the job is done, and raises if it fails or is cancelled."""
+        request = pb.Request(project=project, jobs=dict(job=job, follow=True))
+        while True:
+            now = make_job(self._session.call(request, "jobs").jobs[0])
+            if now.state == "done":
+                return now
+            if now.state not in ("queued", "running"):
+                raise Error(f"job {job} " + (f"failed: {now.failure}" if now.failure
+                                             else "was cancelled"))
+            progress(now)
 
     def experiments(self, project: str) -> pd.DataFrame:
         """By ID: batch, verdict, spread, time, sender, the perturbed genes and the tags."""

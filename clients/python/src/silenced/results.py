@@ -96,7 +96,14 @@ def edge_frame(edges: pb.EdgeList) -> pd.DataFrame:
         "regulator": genes[np.fromiter(edges.regulators, np.intp)],
         "target": genes[np.fromiter(edges.targets, np.intp)],
         "score": np.fromiter(edges.scores, float),
-        "weight": np.fromiter(edges.weights, float)})
+        "weight": np.fromiter(edges.weights, float),
+        **{column.name: np.fromiter(column.numbers, float) for column in edges.columns}})
+
+
+def page_frame(page: pb.EdgePage) -> pd.DataFrame:
+    if not page.table:
+        return edge_frame(page.edges)
+    return pd.DataFrame({each.name: list(each.texts or each.numbers) for each in page.table})
 
 
 def experiment_frame(experiments: Iterable[pb.StoredExperiment]) -> pd.DataFrame:
