@@ -93,10 +93,11 @@ std::span<TreeSample> Collect(std::span<const std::uint8_t> weights, std::span<c
   return samples.first(count);
 }
 
-const TreeNode& LeafOf(std::span<const TreeNode> tree, const RankTable& ranks, std::uint32_t row) {
+const TreeNode& LeafOf(std::span<const TreeNode> tree, const Predictors& predictors,
+                       std::uint32_t row) {
   const TreeNode* node = tree.data();
   while (node->left != 0) {
-    const bool right = ranks.At(ranks.Start(node->split.predictor), row) > node->split.cut;
+    const bool right = predictors.Ranks(node->split.predictor)[row] > node->split.cut;
     node = &tree[node->left + (right ? 1 : 0)];
   }
   return *node;
@@ -136,7 +137,6 @@ std::vector<double> FitBoosting(const Regression& regression, const BoostingSett
   TreeGrower grower(
       regression.predictors, regression.usable,
       {.candidates = AtLeastOne(settings.candidates * usable), .depth = settings.depth}, random);
-  const RankTable& ranks = regression.predictors.RanksFor(rows);
   std::vector<double> residuals(regression.target.begin(), regression.target.end());
   std::vector<std::uint8_t> weights(rows);
   std::vector<TreeSample> samples(rows);
@@ -152,7 +152,8 @@ std::vector<double> FitBoosting(const Regression& regression, const BoostingSett
     gains.Add(tree, scale);
     double improvement = 0;
     for (std::uint32_t row = 0; row < rows; ++row) {
-      const double step = settings.rate * scale.Decode(LeafOf(tree, ranks, row).mean());
+      const double step =
+          settings.rate * scale.Decode(LeafOf(tree, regression.predictors, row).mean());
       if (weights[row] == 0) improvement += step * (2 * residuals[row] - step);
       residuals[row] -= step;
     }

@@ -7,19 +7,15 @@
 
 namespace silenced {
 
-// Ranks of two or four bytes, with any strides.
-struct RankTable {
+// One predictor's ranks, of two or four bytes each.
+struct RankColumn {
   const std::byte* data;
-  std::size_t row_stride;
-  std::size_t predictor_stride;
+  std::size_t width;
   std::uint32_t mask;
 
-  const std::byte* Start(std::uint32_t predictor) const {
-    return data + predictor * predictor_stride;
-  }
-  std::uint32_t At(const std::byte* start, std::uint32_t row) const {
+  std::uint32_t operator[](std::uint32_t row) const {
     std::uint32_t bits = 0;
-    std::memcpy(&bits, start + row * row_stride, sizeof bits);
+    std::memcpy(&bits, data + row * width, sizeof bits);
     return bits & mask;
   }
 };
@@ -38,21 +34,16 @@ class Predictors {
   const double* Values(std::uint32_t predictor) const { return columns_[predictor]; }
   // The number of distinct values.
   std::uint32_t Levels(std::uint32_t predictor) const { return levels_[predictor]; }
-
-  // In the layout that keeps a node of this many samples, and its descendants, in the cache.
-  const RankTable& RanksFor(std::size_t samples) const {
-    return samples * kRowsPerLine < rows_ * 2 ? by_row_ : by_predictor_;
+  RankColumn Ranks(std::uint32_t predictor) const {
+    return {ranks_.data() + predictor * rows_ * width_, width_, width_ == 2 ? 0xffff : 0xffffffff};
   }
 
  private:
-  static constexpr std::size_t kRowsPerLine = 32;
-
   std::vector<const double*> columns_;
   std::size_t rows_;
+  std::size_t width_;
   std::vector<std::uint32_t> levels_;
   std::vector<std::byte> ranks_;
-  RankTable by_predictor_{};
-  RankTable by_row_{};
 };
 
 }  // namespace silenced

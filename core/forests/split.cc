@@ -24,11 +24,6 @@ using PerLane = std::array<T, kLanes>;
 // Keys are sorted as doubles, which every instruction set can order. This makes them normal ones.
 constexpr std::uint64_t kKeyBase = std::uint64_t{1} << 52;
 
-HWY_INLINE std::uint32_t RankOf(double key) {
-  return static_cast<std::uint32_t>((std::bit_cast<std::uint64_t>(key) - kKeyBase) >>
-                                    TreeSample::kRowShift);
-}
-
 // The bits of `mask`, which lie below bit 52, as a number.
 HWY_INLINE Vector Field(Bits bits, std::uint64_t mask) {
   const Vector offset = hn::Set(Tag(), 0x1p52);
@@ -46,27 +41,36 @@ HWY_INLINE Vector Merit(Vector excess, Vector left, Vector weight) {
   return hn::Div(hn::Mul(excess, excess), hn::Mul(left, hn::Sub(weight, left)));
 }
 
-HWY_INLINE void FillKeys(const SplitSearch& search, std::size_t first, double* HWY_RESTRICT keys) {
-  const RankTable ranks = search.predictors.RanksFor(search.node.samples.size());
-  PerLane<const std::byte*> starts;
+HWY_INLINE PerLane<RankColumn> RanksFrom(const SplitSearch& search, std::size_t first) {
+  PerLane<RankColumn> columns;
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
-    starts[lane] = ranks.Start(Candidate(search, first + lane));
+    columns[lane] = search.predictors.Ranks(Candidate(search, first + lane));
   }
-  for (const TreeSample sample : search.node.samples) {
-    const std::uint64_t rest = sample.without_row() + kKeyBase;
-    for (const std::byte* start : starts) {
-      const std::uint64_t rank = ranks.At(start, sample.row());
-      *keys++ = std::bit_cast<double>(rest + (rank << TreeSample::kRowShift));
-    }
-  }
+  return columns;
 }
 
-// Each lane's best merit, and the keys on both sides of that cut.
+// Each lane's best merit, and the ranks on both sides of that cut.
 struct Cuts {
   Vector merit;
   Vector below;
   Vector above;
 };
+
+HWY_INLINE void FillKeys(const SplitSearch& search, std::size_t first, double* HWY_RESTRICT keys) {
+  const PerLane<RankColumn> columns = RanksFrom(search, first);
+  for (const TreeSample sample : search.node.samples) {
+    const std::uint64_t rest = sample.without_row() + kKeyBase;
+    for (const RankColumn& ranks : columns) {
+      const std::uint64_t rank = ranks[sample.row()];
+      *keys++ = std::bit_cast<double>(rest + (rank << TreeSample::kRowShift));
+    }
+  }
+}
+
+HWY_INLINE Vector RankOf(Vector key) {
+  const Bits bits = hn::Sub(hn::BitCast(BitsTag(), key), hn::Set(BitsTag(), kKeyBase));
+  return Field(hn::ShiftRight<TreeSample::kRowShift>(bits), Predictors::kMostRows - 1);
+}
 
 HWY_INLINE Cuts ScanSorted(const NodeSamples& node, const double* keys) {
   const Tag tag;
@@ -92,7 +96,77 @@ HWY_INLINE Cuts ScanSorted(const NodeSamples& node, const double* keys) {
             hn::IfThenElse(better, next, best.above)};
     key = next;
   }
+  return {best.merit, RankOf(best.below), RankOf(best.above)};
+}
+
+HWY_INLINE Cuts CutsBySorting(const SplitSearch& search, std::size_t first) {
+  FillKeys(search, first, search.scratch);
+  Sort(search.scratch, search.node.samples.size());
+  return ScanSorted(search.node, search.scratch);
+}
+
+// A tally holds the weight of one rank's samples from this bit up, and their sum below it.
+constexpr int kTallyShift = 48;
+// How many tallies can be scanned in the time that sorting spends on one sample.
+constexpr std::size_t kLevelsPerSample = 4;
+
+HWY_INLINE std::uint32_t MostLevels(const Predictors& predictors,
+                                    std::span<const std::uint32_t> candidates) {
+  std::uint32_t most = 0;
+  for (const std::uint32_t one : candidates) most = std::max(most, predictors.Levels(one));
+  return most;
+}
+
+// A pass over every rank beats sorting if the node is large, or the predictors are mostly ties.
+HWY_INLINE bool TalliesPay(const SplitSearch& search) {
+  const std::size_t count = search.node.samples.size();
+  return count > kBlock && search.node.weight < (1 << (64 - kTallyShift)) &&
+         MostLevels(search.predictors, search.candidates) < kLevelsPerSample * count;
+}
+
+HWY_INLINE void FillTallies(const SplitSearch& search, std::size_t first,
+                            double* HWY_RESTRICT tallies) {
+  const PerLane<RankColumn> columns = RanksFrom(search, first);
+  for (const TreeSample sample : search.node.samples) {
+    const std::uint64_t own = sample.weight() * (std::uint64_t{1} << kTallyShift | sample.value());
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      double& tally = tallies[columns[lane][sample.row()] * kLanes + lane];
+      tally = std::bit_cast<double>(std::bit_cast<std::uint64_t>(tally) + own);
+    }
+  }
+}
+
+HWY_INLINE Cuts ScanTallies(const NodeSamples& node, const double* tallies, std::size_t levels) {
+  const Tag tag;
+  const Vector weight = hn::Set(tag, static_cast<double>(node.weight));
+  const Vector sum = hn::Set(tag, static_cast<double>(node.sum));
+  Bits total = hn::Zero(BitsTag());
+  Vector rank = hn::Zero(tag);
+  Vector best_left = hn::Zero(tag);
+  Cuts best{hn::Set(tag, -1), rank, rank};
+  for (std::size_t i = 0; i + 1 < levels; ++i) {
+    total = hn::Add(total, hn::BitCast(BitsTag(), hn::Load(tag, tallies + i * kLanes)));
+    const Vector left = Field(hn::ShiftRight<kTallyShift>(total), 0xffff);
+    const Vector left_sum = Field(total, (std::uint64_t{1} << kTallyShift) - 1);
+    const Vector excess = hn::Sub(hn::Mul(left_sum, weight), hn::Mul(sum, left));
+    // With an empty side this is 0 / 0, which is never better.
+    const Vector merit = Merit(excess, left, weight);
+    const auto better = hn::Gt(merit, best.merit);
+    best.merit = hn::IfThenElse(better, merit, best.merit);
+    best.below = hn::IfThenElse(better, rank, best.below);
+    best_left = hn::IfThenElse(better, left, best_left);
+    rank = hn::Add(rank, hn::Set(tag, 1));
+    best.above = hn::IfThenElse(hn::Eq(left, best_left), rank, best.above);
+  }
   return best;
+}
+
+HWY_INLINE Cuts CutsByTallying(const SplitSearch& search, std::size_t first) {
+  const std::size_t count = std::min(kLanes, search.candidates.size() - first);
+  const std::size_t levels = MostLevels(search.predictors, search.candidates.subspan(first, count));
+  std::fill_n(search.scratch, levels * kLanes, 0.0);
+  FillTallies(search, first, search.scratch);
+  return ScanTallies(search.node, search.scratch, levels);
 }
 
 HWY_INLINE PerLane<double> Spill(Vector vector) {
@@ -129,21 +203,19 @@ class Leaders {
 };
 
 Split Best(const SplitSearch& search) {
+  const bool tally = TalliesPay(search);
   Leaders leaders;
   Vector below = hn::Zero(Tag());
   Vector above = below;
   for (std::size_t first = 0; first < search.candidates.size(); first += kLanes) {
-    FillKeys(search, first, search.scratch);
-    Sort(search.scratch, search.node.samples.size());
-    const Cuts cuts = ScanSorted(search.node, search.scratch);
+    const Cuts cuts = tally ? CutsByTallying(search, first) : CutsBySorting(search, first);
     const auto better = leaders.Enter(cuts.merit, first);
     below = hn::IfThenElse(better, cuts.below, below);
     above = hn::IfThenElse(better, cuts.above, above);
   }
   const auto [merit, index] = leaders.Winner();
-  const std::size_t lane = index % kLanes;
   return {merit, search.candidates[index],
-          (RankOf(Spill(below)[lane]) + RankOf(Spill(above)[lane])) / 2};
+          static_cast<std::uint32_t>(Spill(hn::Add(below, above))[index % kLanes]) / 2};
 }
 
 HWY_INLINE void FillValues(const SplitSearch& search, std::size_t first, double* HWY_RESTRICT out) {
@@ -202,11 +274,10 @@ Split BestAt(const SplitSearch& search, const double* fractions) {
   Split split{merit, search.candidates[index]};
   const double threshold = Spill(chosen)[index % kLanes];
   const double* values = search.predictors.Values(split.predictor);
-  const RankTable ranks = search.predictors.RanksFor(samples.size());
+  const RankColumn ranks = search.predictors.Ranks(split.predictor);
   for (const TreeSample sample : samples) {
     const std::uint32_t goes_left = values[sample.row()] <= threshold ? 1 : 0;
-    split.cut =
-        std::max(split.cut, goes_left * ranks.At(ranks.Start(split.predictor), sample.row()));
+    split.cut = std::max(split.cut, goes_left * ranks[sample.row()]);
   }
   return split;
 }

@@ -55,11 +55,10 @@ Split TreeGrower::Search(const NodeSamples& node, std::size_t first, std::size_t
 Split TreeGrower::ChooseForPair(const NodeSamples& node) {
   const TreeSample one = node.samples[0];
   const TreeSample other = node.samples[1];
-  const RankTable& ranks = predictors_.RanksFor(2);
   for (std::size_t place = 0; place < pool_.size(); ++place) {
     const std::uint32_t predictor = Draw(place);
-    const std::uint32_t first = ranks.At(ranks.Start(predictor), one.row());
-    const std::uint32_t second = ranks.At(ranks.Start(predictor), other.row());
+    const std::uint32_t first = predictors_.Ranks(predictor)[one.row()];
+    const std::uint32_t second = predictors_.Ranks(predictor)[other.row()];
     if (first == second) continue;
     const double gap = static_cast<double>(one.value()) - other.value();
     return {gap * gap * one.weight() * other.weight(), predictor, (first + second) / 2};
@@ -73,11 +72,10 @@ Split TreeGrower::Choose(const NodeSamples& node) {
   for (std::size_t place = 0; place < settings_.candidates; ++place) Draw(place);
   const Split split = Search(node, 0, settings_.candidates);
   if (split.merit >= 0) return split;
-  const RankTable& ranks = predictors_.RanksFor(node.samples.size());
   for (std::size_t place = settings_.candidates; place < pool_.size(); ++place) {
-    const std::byte* start = ranks.Start(Draw(place));
-    const std::uint32_t first = ranks.At(start, node.samples[0].row());
-    const auto differs = [&](TreeSample sample) { return ranks.At(start, sample.row()) != first; };
+    const RankColumn ranks = predictors_.Ranks(Draw(place));
+    const std::uint32_t first = ranks[node.samples[0].row()];
+    const auto differs = [&](TreeSample sample) { return ranks[sample.row()] != first; };
     if (std::ranges::any_of(node.samples, differs)) return Search(node, place, 1);
   }
   return split;
@@ -85,8 +83,7 @@ Split TreeGrower::Choose(const NodeSamples& node) {
 
 void TreeGrower::AddChildren(std::uint32_t index) {
   TreeNode& node = nodes_[index];
-  const RankTable ranks = predictors_.RanksFor(node.samples.size());
-  const std::byte* start = ranks.Start(node.split.predictor);
+  const RankColumn ranks = predictors_.Ranks(node.split.predictor);
   const std::uint32_t cut = node.split.cut;
   const std::span<TreeSample> samples = node.samples;
   std::size_t count = 0;
@@ -94,7 +91,7 @@ void TreeGrower::AddChildren(std::uint32_t index) {
   // With no branch, since the side is unpredictable.
   for (TreeSample& place : samples) {
     const TreeSample sample = place;
-    const std::uint32_t goes_left = ranks.At(start, sample.row()) <= cut ? 1 : 0;
+    const std::uint32_t goes_left = ranks[sample.row()] <= cut ? 1 : 0;
     place = std::exchange(samples[count], sample);
     count += goes_left;
     const std::int64_t weight = sample.weight() & -goes_left;

@@ -13,9 +13,11 @@
 namespace silenced {
 namespace {
 
-// Predictors that are distinct, coarse or mostly zero, and weighted samples of most rows.
+// Predictors that are distinct, coarse or mostly zero, and weighted samples of most of every
+// `step`th row. Nodes with few of the rows are sorted, and those with many are tallied.
 struct TreeInput {
-  TreeInput(std::uint32_t rows, std::uint32_t count) : columns(count), usable(count) {
+  TreeInput(std::uint32_t rows, std::uint32_t count, std::uint32_t step = 1)
+      : columns(count), usable(count) {
     std::mt19937 random(rows);
     std::iota(usable.begin(), usable.end(), 0);
     for (std::uint32_t i = 0; i < count; ++i) {
@@ -26,9 +28,9 @@ struct TreeInput {
       }
       starts.push_back(columns[i].data());
     }
-    for (std::uint32_t row = 0; row < rows; ++row) {
+    for (std::uint32_t row = 0; row < rows; row += step) {
       const std::uint32_t weight = row == 0 ? TreeSample::kMostWeight : random() % 4;
-      if (weight > 0) samples.emplace_back(row, weight, row % 5 == 0 ? 0 : random());
+      if (weight > 0) samples.emplace_back(row, weight, row % 7 == 0 ? 0 : random());
     }
   }
 
@@ -86,8 +88,8 @@ INSTANTIATE_TEST_SUITE_P(EachTarget, Trees, testing::ValuesIn(SupportedSplitKern
                          [](const auto& test) { return test.param.name; });
 
 TEST_P(Trees, EverySplitIsTheBestOfAnExhaustiveSearch) {
-  for (const std::uint32_t rows : {2, 3, 5, 11, 22, 23, 45, 90, 180, 400}) {
-    TreeInput input(rows, 1 + rows % 19);
+  for (const std::uint32_t rows : {2, 3, 5, 11, 22, 23, 45, 90, 180, 400, 900, 2000}) {
+    TreeInput input(rows, 1 + rows % 19, rows > 400 ? 4 : 1);
     const Predictors predictors(input.starts, rows);
     TreeRandom random(1);
     TreeGrower grower(predictors, input.usable, {.candidates = input.usable.size()}, random,
