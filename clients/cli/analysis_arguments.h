@@ -1,5 +1,9 @@
 #pragma once
 
+#include <filesystem>
+#include <optional>
+#include <vector>
+
 #include "clients/cli/command_line.h"
 #include "core/methods/analysis.h"
 
@@ -14,7 +18,13 @@ class AnalysisArguments {
   Analysis Read() const;
 
  private:
+  void Check() const;
+
   Analysis analysis_;
+  bool top_given_ = false;
+  std::optional<std::filesystem::path> gene_set_file_;
 };
+
+std::vector<GeneSet> ReadGeneSetsWithNotes(const std::filesystem::path& path);
 
 }  // namespace silenced

@@ -39,6 +39,7 @@ std::unique_ptr<Command> MakeInspect();
 std::unique_ptr<Command> MakeMatrix();
 std::unique_ptr<Command> MakeSimulate();
 std::unique_ptr<Command> MakeEvaluate();
+std::unique_ptr<Command> MakeEnrich();
 std::unique_ptr<Command> MakeMerge();
 std::unique_ptr<Command> MakeJobStart();
 std::unique_ptr<Command> MakeJobList();

@@ -60,7 +60,8 @@ int RunProgram(std::span<char*> words) {
                             MakeInspect(),
                             MakeMatrix(),
                             MakeSimulate(),
-                            MakeEvaluate()};
+                            MakeEvaluate(),
+                            MakeEnrich()};
   std::vector<Usage> usages;
   usages.reserve(commands.size());
   for (const auto& command : commands) usages.push_back(command->Describe());

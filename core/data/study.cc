@@ -4,27 +4,11 @@
 
 #include <algorithm>
 #include <numeric>
-#include <unordered_set>
 
 #include "core/data/error.h"
 #include "core/data/text.h"
 
 namespace silenced {
-namespace {
-
-std::string Folded(std::string name) {
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return name;
-}
-
-std::size_t CountIgnoringCase(std::span<const std::string> names, const Panel& panel) {
-  std::unordered_set<std::string> folded;
-  for (const std::string& gene : panel.genes()) folded.insert(Folded(gene));
-  return std::count_if(names.begin(), names.end(),
-                       [&](const std::string& name) { return folded.contains(Folded(name)); });
-}
-
-}  // namespace
 
 std::vector<std::uint32_t> Study::RegulatorIndices() const {
   std::vector<std::uint32_t> indices(regulators.empty() ? panel->size() : 0);
@@ -44,7 +28,7 @@ std::string Study::CheckRegulators() const {
   if (unmatched.empty()) return {};
 
   const std::size_t matched = regulators.size() - unmatched.size();
-  const std::size_t recased = CountIgnoringCase(unmatched, *panel);
+  const std::size_t recased = CountIgnoringCase(unmatched, panel->genes());
   const std::string lists =
       fmt::format("regulators: {}; genes: {}", Sample(unmatched), Sample(panel->genes()));
   // Case tells genes apart in some species, so it is never ignored.

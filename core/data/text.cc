@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
+#include <unordered_set>
 
 #include "core/data/error.h"
 
@@ -43,6 +45,18 @@ std::string Quoted(std::string_view text) {
   std::string shown(text.substr(0, length));
   std::replace_if(shown.begin(), shown.end(), IsControl, '?');
   return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
+}
+
+std::size_t CountIgnoringCase(std::span<const std::string> names,
+                              std::span<const std::string> known) {
+  const auto folded = [](std::string name) {
+    for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return name;
+  };
+  std::unordered_set<std::string> all;
+  for (const std::string& name : known) all.insert(folded(name));
+  return std::count_if(names.begin(), names.end(),
+                       [&](const std::string& name) { return all.contains(folded(name)); });
 }
 
 void CheckName(std::string_view name, std::string_view what) {

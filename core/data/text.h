@@ -20,6 +20,10 @@ std::string Bytes(std::size_t bytes);
 // `text` in single quotes, cut if long, with control characters shown as '?'.
 std::string Quoted(std::string_view text);
 
+// How many of `names` are among `known`, whatever their letter case.
+std::size_t CountIgnoringCase(std::span<const std::string> names,
+                              std::span<const std::string> known);
+
 // Throws unless `name` has 1 to 1,000 bytes and no control character, which would break a line of
 // an edge list or act on a terminal. `what` is, say, "gene name".
 void CheckName(std::string_view name, std::string_view what);

@@ -42,6 +42,11 @@ std::vector<Edge> BestEdges::Take() {
   return std::move(edges_);
 }
 
+std::vector<Edge> BestEdges::TakeUnordered() {
+  Trim();
+  return std::move(edges_);
+}
+
 void BestEdges::Trim() {
   if (edges_.size() <= count_) return;
   const auto last = edges_.begin() + static_cast<std::ptrdiff_t>(count_ - 1);

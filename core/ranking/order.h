@@ -37,6 +37,7 @@ class BestEdges {
   void Offer(std::span<const Edge> edges);
   // Best first.
   std::vector<Edge> Take();
+  std::vector<Edge> TakeUnordered();
 
   // The memory to reserve for a result of `count` edges.
   static std::size_t Bytes(std::size_t count) { return 3 * count * sizeof(Edge); }

@@ -16,7 +16,11 @@ enum class DrawnFor : std::uint64_t {
   kVariation,
   kNoise,
   kResponseNoise,
-  kHalves
+  kHalves,
+  kResample,
+  kShuffle,
+  kFolds,
+  kBaseline
 };
 
 class PortableRandom {
