@@ -15,8 +15,8 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-# Highway includes this file again for each instruction set, so it cannot share a unit.
-ALONE = "core/matrix/kernels.cc"
+# Highway includes these files again for each instruction set, so they cannot share a unit.
+ALONE = ("core/matrix/kernels.cc", "core/forests/split.cc")
 
 
 def units(build: Path) -> list[tuple[Path, list[str]]]:
@@ -28,7 +28,7 @@ def units(build: Path) -> list[tuple[Path, list[str]]]:
         if source.endswith(".pb.cc"):
             continue
         target = re.findall(r"CMakeFiles/(\w+)\.dir", entry["command"])[0]
-        name = "kernels" if source.endswith(ALONE) else target
+        name = Path(source).stem if source.endswith(ALONE) else target
         sources[name].append(source)
         words = shlex.split(entry["command"])
         flags[name] = [word for word in words[1:words.index("-o")] if word != "-Werror"]

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <string_view>
+#include <utility>
+
+#include "core/matrix/kernels.h"
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -293,12 +297,17 @@ namespace silenced {
 std::size_t SplitScratch(std::size_t rows) { return rows * 8; }
 
 std::vector<SplitKernels> SupportedSplitKernels() {
+  [[maybe_unused]] const auto runs = [](std::int64_t target) {
+    return std::ranges::any_of(SupportedKernels(), [&](const KernelSet& set) {
+      return std::string_view(set.name) == hwy::TargetName(target);
+    });
+  };
   std::vector<SplitKernels> sets;
 #if HWY_TARGETS & HWY_AVX3
-  if (__builtin_cpu_supports("x86-64-v4")) sets.push_back(N_AVX3::lanes::Kernels());
+  if (runs(HWY_AVX3)) sets.push_back(N_AVX3::lanes::Kernels());
 #endif
 #if HWY_TARGETS & HWY_AVX2
-  if (__builtin_cpu_supports("x86-64-v3")) sets.push_back(N_AVX2::lanes::Kernels());
+  if (runs(HWY_AVX2)) sets.push_back(N_AVX2::lanes::Kernels());
 #endif
   sets.push_back(HWY_STATIC_DISPATCH(lanes::Kernels)());
   return sets;
