@@ -3,16 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory>
-#include <mutex>
 #include <numeric>
 #include <utility>
 
 #include "core/data/parallel.h"
 #include "core/data/text.h"
 #include "core/matrix/threads.h"
-#include "core/resampling/expression.h"
 #include "core/resampling/reruns.h"
+#include "core/resampling/tables.h"
 #include "core/resampling/tallies.h"
 
 namespace silenced {
@@ -22,51 +20,21 @@ TallyShape ShapeOfTallies(const Problem& problem, std::optional<std::size_t> top
                           const ConfidenceOptions& confidence) {
   constexpr std::size_t kLeastDepth = 100'000;
   constexpr std::size_t kDepthPerGene = 20;
+  constexpr std::size_t kPerShuffle = 10;
+  const std::size_t per_shuffle = std::min(confidence.resamples, kPerShuffle);
   const std::size_t genes = problem.genes();
   const std::size_t pairs = problem.study.RegulatorIndices().size() * (genes - 1);
   const std::size_t asked = std::min(pairs, top.value_or(confidence.fdr ? 0 : pairs));
   const std::size_t depth =
       std::min(pairs, std::max({kLeastDepth, kDepthPerGene * genes, 2 * asked}));
   return {.resamples = confidence.resamples,
-          .shuffles = 2 * confidence.resamples / kFewestResamples,
-          .resamples_per_shuffle = kFewestResamples,
+          .shuffles = 2 * confidence.resamples / per_shuffle,
+          .resamples_per_shuffle = per_shuffle,
           .pairs = pairs,
           .depth = depth,
           // Among most of the pairs, every edge would be frequent.
           .counted = std::min({top.value_or(depth), depth, std::max(pairs / 10, genes)})};
 }
-
-// Makes each shuffled table once for all its resamples, and keeps it only while they run.
-class ShuffledTables {
- public:
-  ShuffledTables(const Expression& real, const Design& design, std::uint64_t seed)
-      : real_(real), design_(design), seed_(seed) {}
-
-  std::shared_ptr<const Expression> Get(std::size_t shuffle) {
-    std::unique_lock lock(mutex_);
-    std::shared_ptr<Table> table = tables_[shuffle].lock();
-    if (!table) tables_[shuffle] = newest_ = table = std::make_shared<Table>();
-    lock.unlock();
-    std::call_once(table->made, [&] {
-      table->values = std::make_unique<Expression>(real_);
-      table->values->Shuffle(design_, {seed_, DrawnFor::kShuffle, shuffle});
-    });
-    return {table, table->values.get()};
-  }
-
- private:
-  struct Table {
-    std::once_flag made;
-    std::unique_ptr<Expression> values;
-  };
-
-  const Expression& real_;
-  const Design& design_;
-  std::uint64_t seed_;
-  std::mutex mutex_;
-  std::map<std::size_t, std::weak_ptr<Table>> tables_;
-  std::shared_ptr<Table> newest_;
-};
 
 // Gives the nth most frequent edge the frequency of the nth most frequent in shuffled data.
 std::vector<double> MatchByFrequency(std::span<const double> frequencies,
@@ -141,14 +109,14 @@ Inference InferWithConfidence(const Method& method, const Problem& problem,
   const double step = 1 / static_cast<double>(count + 1);
   Reruns reruns(method, options, budget, "a resample");
   Run& run = reruns.outer();
-  // A shard's pieces are far apart, so each of its threads may hold another shuffle.
-  const std::size_t open =
-      std::min(shape.shuffles, run.partial()
-                                   ? ThreadCount()
-                                   : std::min(ThreadCount(), 3 + ThreadCount() / kFewestResamples));
-  run.Reserve((1 + open) * Expression::Bytes(problem), "shuffling the experiments");
+  // A shard's pieces are far apart, so each of its threads may hold another table.
+  const std::size_t spread = run.partial() ? 1 : shape.resamples_per_shuffle;
+  const std::size_t open = std::min(shape.shuffles + 1, 3 + ThreadCount() / spread);
+  const Design design(problem);
   run.NewReservation().Resize(RealTally::Bytes(shape) + ShuffledTally::Bytes(shape, open),
                               "this bootstrap", "ask for fewer resamples, or fewer edges (--top)");
+
+  BootstrapTables tables(problem, design, open, run);
 
   RunOptions first = options;
   first.top = shape.depth;
@@ -158,24 +126,31 @@ Inference InferWithConfidence(const Method& method, const Problem& problem,
   const SerialBlas serial;
   Inference result = Infer(method, problem, first, budget);
 
-  const Design design(problem);
-  const Expression real(problem);
-  ShuffledTables shuffled(real, design, options.seed);
   RealTally real_tally(result.edges, problem.genes(), shape);
   ShuffledTally shuffled_tally(shape);
   // All resamples of one shuffle share its chance correlations, as the real ones share the data's.
-  const auto shuffle_of = [&](std::size_t index) {
-    return (index - shape.resamples) / shape.resamples_per_shuffle;
+  const auto table_of = [&](std::size_t index) {
+    return index < shape.resamples ? 0
+                                   : 1 + (index - shape.resamples) / shape.resamples_per_shuffle;
   };
   const auto compute = [&](std::size_t index) {
-    const auto table = index < shape.resamples ? nullptr : shuffled.Get(shuffle_of(index));
+    const auto table = tables.Get(table_of(index));
+    // One thread makes the next table early, so that the others need not wait for it.
+    const std::size_t ahead = index + shape.resamples_per_shuffle / 2;
+    if (!run.partial() && ahead < count && table_of(ahead) != table_of(ahead - 1)) {
+      tables.Get(table_of(ahead));
+    }
     const ExperimentRows rows = design.Resample({options.seed, DrawnFor::kResample, index});
-    return PackNetwork(reruns.Best((table ? *table : real).Select(rows), shape.depth, index),
-                       problem.study.panel->genes(), shape.counted);
+    std::vector<Edge> edges = reruns.Best(table->values->Select(rows), shape.depth, index);
+    const auto last =
+        edges.begin() + static_cast<std::ptrdiff_t>(std::min(shape.counted, edges.size()));
+    std::nth_element(edges.begin(), last, edges.end(), BetterEdge{problem.study.panel->genes()});
+    table->correlations->Amplify(edges, rows);
+    return PackNetwork(edges, problem.genes());
   };
   const auto use = [&](std::size_t index, std::span<const double> network) {
     if (index < shape.resamples) return real_tally.Add(index, network);
-    shuffled_tally.Add(shuffle_of(index), network);
+    shuffled_tally.Add(table_of(index) - 1, network);
   };
   run.ForEachPiece({.count = count, .share = 1 - step, .compute = compute, .use = use});
   if (run.partial()) return {};

@@ -9,7 +9,7 @@
 
 namespace silenced {
 
-inline constexpr std::size_t kFewestResamples = 10;
+inline constexpr std::size_t kFewestResamples = 2;
 inline constexpr std::size_t kDefaultResamples = 100;
 inline constexpr std::size_t kMostResamples = 10'000;
 

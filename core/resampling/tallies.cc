@@ -8,7 +8,6 @@
 
 #include "core/data/mix.h"
 #include "core/data/parallel.h"
-#include "core/ranking/order.h"
 
 namespace silenced {
 namespace {
@@ -16,22 +15,15 @@ namespace {
 // For one edge of an EdgePlaces and of the network that it is made from.
 constexpr std::size_t kPlaceBytes = 3 * sizeof(double) + 4 * sizeof(std::uint32_t);
 
-std::vector<double> KeysAndScores(std::span<const Edge> edges, std::size_t genes) {
+}  // namespace
+
+std::vector<double> PackNetwork(std::span<const Edge> edges, std::size_t genes) {
   std::vector<double> network(2 * edges.size());
   for (std::size_t i = 0; i < edges.size(); ++i) {
     network[2 * i] = static_cast<double>(edges[i].regulator * genes + edges[i].target);
     network[2 * i + 1] = edges[i].score;
   }
   return network;
-}
-
-}  // namespace
-
-std::vector<double> PackNetwork(std::vector<Edge> edges, std::span<const std::string> genes,
-                                std::size_t counted) {
-  const auto last = edges.begin() + static_cast<std::ptrdiff_t>(std::min(counted, edges.size()));
-  std::nth_element(edges.begin(), last, edges.end(), BetterEdge{genes});
-  return KeysAndScores(edges, genes.size());
 }
 
 EdgePlaces::EdgePlaces(std::span<const double> network)
@@ -53,7 +45,7 @@ std::size_t EdgePlaces::SlotOf(double key) const {
 RealTally::RealTally(std::span<const Edge> edges, std::size_t genes, const TallyShape& shape)
     : shape_(shape),
       edges_(edges.size()),
-      places_(KeysAndScores(edges, genes)),
+      places_(PackNetwork(edges, genes)),
       counts_(edges_ + 1),
       scores_(shape.resamples * (edges_ + 1)) {}
 

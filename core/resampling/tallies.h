@@ -11,7 +11,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "core/data/edge.h"
@@ -31,8 +30,7 @@ struct TallyShape {
   std::size_t counted;
 };
 
-std::vector<double> PackNetwork(std::vector<Edge> edges, std::span<const std::string> genes,
-                                std::size_t counted);
+std::vector<double> PackNetwork(std::span<const Edge> edges, std::size_t genes);
 
 // Finds an edge's place in a list by its key.
 class EdgePlaces {
