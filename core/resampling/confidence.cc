@@ -85,7 +85,8 @@ void CutByRate(Inference& result, std::optional<std::size_t> top, std::optional<
                           fmt::group_digits(kept.back() + 1), result.edges[kept.back()].score);
     }
     result.notes.push_back(std::move(note));
-    if (kept.size() == passed && passed > shape.depth / 2 && shape.depth < shape.pairs) {
+    if (passed > 0 && kept.size() == passed && kept.back() > shape.depth / 2 &&
+        shape.depth < shape.pairs) {
       result.notes.push_back(fmt::format(
           "edges further down may pass too; --top {} rates twice as many", shape.depth));
     }

@@ -34,8 +34,9 @@ VECTORISED float DotOfFloats(const float* a, const float* b, std::size_t count) 
 Correlations::Correlations(const Standardised& data, std::size_t genes)
     : experiments_(data.experiments()), genes_(genes), deviations_(experiments_ * genes) {
   for (std::size_t column = 0; column < data.genes().size(); ++column) {
-    std::ranges::transform(data.Column(column), &deviations_[data.genes()[column] * experiments_],
-                           [](double value) { return static_cast<float>(value); });
+    const std::span<const double> values = data.Column(column);
+    std::transform(values.begin(), values.end(), &deviations_[data.genes()[column] * experiments_],
+                   [](double value) { return static_cast<float>(value); });
   }
 }
 
@@ -46,7 +47,8 @@ void Correlations::Amplify(std::span<Edge> edges, const ExperimentRows& rows) co
   const std::size_t length = (distinct.size() + kFloatStep - 1) / kFloatStep * kFloatStep;
   std::vector<float> weights(length);
   for (std::size_t i = 0; i < distinct.size(); ++i) {
-    weights[i] = std::sqrt(static_cast<float>(std::ranges::equal_range(rows, distinct[i]).size()));
+    const auto [first, last] = std::equal_range(rows.begin(), rows.end(), distinct[i]);
+    weights[i] = std::sqrt(static_cast<float>(last - first));
   }
   distinct.resize(length);
 

@@ -33,10 +33,17 @@ ExperimentRows Design::Resample(PortableRandom random) const {
     const ExperimentRows& rows = batches_[whole_[random.Below(whole_.size())]];
     drawn.insert(drawn.end(), rows.begin(), rows.end());
   }
+  bool varies = !whole_.empty();
   for (const std::size_t batch : split_) {
     const ExperimentRows& rows = batches_[batch];
-    for (std::size_t i = 0; i < rows.size(); ++i) drawn.push_back(rows[random.Below(rows.size())]);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const std::uint32_t row = rows[random.Below(rows.size())];
+      varies |= i > 0 && row != drawn.back();
+      drawn.push_back(row);
+    }
   }
+  // An empty network would hide all that chance does in its shuffle.
+  if (!varies) return Resample(random);
   std::sort(drawn.begin(), drawn.end());
   return drawn;
 }

@@ -25,7 +25,8 @@ class Design {
   // The whole batches, and the experiments of the others.
   std::size_t units() const;
 
-  // With replacement.
+  // With replacement, ascending, and never just one experiment of each batch. Some batch must have
+  // two.
   ExperimentRows Resample(PortableRandom random) const;
   // Each experiment's fold. The folds share the whole batches evenly, and each other batch.
   std::vector<std::uint32_t> Deal(std::size_t folds, PortableRandom random) const;

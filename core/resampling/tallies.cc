@@ -72,14 +72,14 @@ std::vector<double> RealTally::Frequencies() const {
 
 std::vector<float> RealTally::Levels() const {
   constexpr std::size_t kBlock = 1024;
-  const std::size_t kept = (shape_.resamples + 1) / (shape_.resamples_per_shuffle + 1);
+  const std::size_t from_last = std::max<std::size_t>(shape_.resamples / 20, 1);
   std::vector<float> levels(edges_);
   ParallelFor((edges_ + kBlock - 1) / kBlock, scores_.size(), [&](std::size_t block) {
     std::vector<float> own(shape_.resamples);
-    const auto nth = own.begin() + static_cast<std::ptrdiff_t>(kept - 1);
+    const auto nth = own.begin() + static_cast<std::ptrdiff_t>(from_last - 1);
     for (std::size_t i = block * kBlock; i < std::min(edges_, (block + 1) * kBlock); ++i) {
       for (std::size_t j = 0; j < own.size(); ++j) own[j] = scores_[j * (edges_ + 1) + i];
-      if (static_cast<std::size_t>(std::count(own.begin(), own.end(), 0.0F)) >= kept) continue;
+      if (static_cast<std::size_t>(std::count(own.begin(), own.end(), 0.0F)) >= from_last) continue;
       std::nth_element(own.begin(), nth, own.end());
       levels[i] = *nth;
     }

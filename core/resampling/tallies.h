@@ -57,7 +57,8 @@ class RealTally {
   void Add(std::size_t resample, std::span<const double> network);
 
   std::vector<double> Frequencies() const;
-  // At the quantile where the least of one shuffle's resamples is expected.
+  // What each edge keeps in over 95% of the resamples. That is stricter than all of ten, which
+  // leaves a margin for the few distinct resamples of a small study.
   std::vector<float> Levels() const;
 
  private:

@@ -42,7 +42,7 @@ def test_columns_equal_the_reference(offline):
     labels = np.arange(30) % 2
     batches = [list(np.flatnonzero(labels == batch)) for batch in (0, 1)]
     edges, _ = infer(offline, offline.table(frame), *sheet(offline, frame, labels),
-                     "--bootstrap", 30, "--top", "all", "--seed", 7)
+                     "--bootstrap", 40, "--top", "all", "--seed", 7)
     ends = [frame.columns.get_indexer(edges[end]) for end in networks.PAIR]
     estimator = runpy.run_path(str(networks.REFERENCE / "estimator.py"))
     random = reference["Random"]
@@ -58,9 +58,9 @@ def test_columns_equal_the_reference(offline):
         return np.swapaxes(results, 0, 1)
 
     values = frame.to_numpy()
-    scores, evidence = bootstrap(values, range(30))
+    scores, evidence = bootstrap(values, range(40))
     shuffles = [bootstrap(reference["shuffle"](values, batches, random(7, reference["SHUFFLE"], i)),
-                          range(30 + 10 * i, 40 + 10 * i)) for i in range(6)]
+                          range(40 + 10 * i, 50 + 10 * i)) for i in range(8)]
     assert len(edges) == 380 and edges.fdr.nunique() > 20
     np.testing.assert_allclose(edges.frequency, reference["frequencies"](scores, 38))
     np.testing.assert_allclose(edges.fdr, reference["rates"](evidence, [s[1] for s in shuffles]))
@@ -71,6 +71,7 @@ def test_columns_equal_the_reference(offline):
 
 @pytest.mark.parametrize("method, kind, shape, batches", [
     ("live", "normal", (12, 40), 1),
+    ("live", "normal", (3, 10), 1),
     ("live", "counts", (60, 20), 1),
     ("live", "normal", (60, 15), 30),
     ("pearson", "heavy", (200, 10), 2),

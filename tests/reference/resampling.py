@@ -65,7 +65,7 @@ def amplified(scores, deviations):
 
 def rates(real, shuffles):
     """`real` and each shuffle are resamples x edges."""
-    rank = (len(real) + 1) // (PER_SHUFFLE + 1) - 1
+    rank = max(len(real) // 20, 1) - 1
     levels = np.sort(np.float32(real), axis=0)[rank]
     chance = np.sort(np.concatenate([np.float32(scores).min(axis=0) for scores in shuffles]))
     order = np.argsort(levels)
