@@ -163,7 +163,7 @@ std::vector<double> FitBoosting(const Regression& regression, const BoostingSett
       break;
     }
   }
-  return gains.Signed(gains.sum() > 0 ? static_cast<double>(trees) / gains.sum() : 0);
+  return gains.Signed(gains.sum() > 0 ? 1 / gains.sum() : 0);
 }
 
 }  // namespace silenced

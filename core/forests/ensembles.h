@@ -48,7 +48,7 @@ struct Regression {
 // The size is the share of the target's variance that the splits remove, averaged over the trees.
 std::vector<double> FitForest(const Regression& regression, const ForestSettings& settings);
 
-// The size is the predictor's share of all that the splits remove, times the number of trees.
+// The size is the predictor's share of all that the splits remove.
 std::vector<double> FitBoosting(const Regression& regression, const BoostingSettings& settings);
 
 // The most that either holds.

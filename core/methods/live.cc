@@ -3,12 +3,10 @@
 #include <unordered_set>
 
 #include "core/data/error.h"
-#include "core/silencing/estimator.h"
 
 namespace silenced {
-namespace {
 
-void InferLive(const Problem& problem, Run& run) {
+std::unique_ptr<Estimator> SolveLive(const Problem& problem, Run& run, double share) {
   std::vector<std::vector<Dose>> doses;
   std::unordered_set<std::uint32_t> perturbed;
   for (const Labels& labels : problem.labels) {
@@ -21,28 +19,28 @@ void InferLive(const Problem& problem, Run& run) {
   footprint.Reserve(run.NewReservation(), 0);
 
   // The solve costs about as much as one more experiment for each regulator.
-  const double step = 1 / static_cast<double>(problem.experiments() + footprint.regulators);
+  const double step = share / static_cast<double>(problem.experiments() + footprint.regulators);
   const std::vector<std::uint32_t> batches = problem.Batches();
-  Estimator estimator(problem.study);
+  auto estimator = std::make_unique<Estimator>(problem.study);
   std::vector<double> values(problem.genes());
   for (std::size_t i = 0; i < problem.experiments(); ++i) {
     problem.read(i, values);
-    estimator.moments().Add(batches[i], values, doses[i]);
+    estimator->moments().Add(batches[i], values, doses[i]);
     run.Advance(step);
   }
-  if (!estimator.Commit()) throw Error(ErrorCode::kInternal, "the statistics are damaged");
-  estimator.Solve(1);
-  estimator.Offer(run.edges());
+  if (!estimator->Commit()) throw Error(ErrorCode::kInternal, "the statistics are damaged");
+  estimator->Solve(1);
   run.Advance(step * static_cast<double>(footprint.regulators));
+  return estimator;
 }
-
-}  // namespace
 
 Method LiveMethod() {
   return {"live",
           "Ridge-regularised silencing of the correlations, with any labelled perturbations",
           {},
-          InferLive};
+          [](const Problem& problem, Run& run) {
+            if (!run.partial()) SolveLive(problem, run, 1)->Offer(run.edges());
+          }};
 }
 
 }  // namespace silenced

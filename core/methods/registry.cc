@@ -7,6 +7,7 @@
 #include "core/data/error.h"
 #include "core/data/text.h"
 #include "core/methods/associations.h"
+#include "core/methods/consensus.h"
 #include "core/methods/dependencies.h"
 #include "core/methods/forests.h"
 #include "core/methods/live.h"
@@ -16,9 +17,9 @@ namespace silenced {
 
 std::span<const Method> Methods() {
   static const std::vector<Method> methods = {
-      LiveMethod(),     PearsonMethod(),      SpearmanMethod(), InformationMethod(),
-      ResponseMethod(), SignificanceMethod(), Genie3Method(),   BoostingMethod(),
-      TigressMethod(),  ClrMethod(),          AracneMethod(),
+      LiveMethod(),        ConsensusMethod(), PearsonMethod(),      SpearmanMethod(),
+      InformationMethod(), ResponseMethod(),  SignificanceMethod(), Genie3Method(),
+      BoostingMethod(),    TigressMethod(),   ClrMethod(),          AracneMethod(),
   };
   return methods;
 }

@@ -18,6 +18,7 @@ void BestEdges::Expect(double score) {
 
 void BestEdges::Offer(std::span<const Edge> edges) {
   if (edges.empty() || count_ == 0) return;
+  if (pass_on_) return pass_on_(edges);
   const std::lock_guard lock(mutex_);
   edges_.insert(edges_.end(), edges.begin(), edges.end());
   if (edges_.size() / 3 * 2 > count_) Trim();

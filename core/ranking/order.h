@@ -2,10 +2,12 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <mutex>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/data/edge.h"
@@ -28,6 +30,9 @@ class BestEdges {
  public:
   BestEdges(std::size_t count, std::span<const std::string> genes)
       : count_(count), better_{genes} {}
+  // Keeps none, but passes every edge on, from any thread.
+  explicit BestEdges(std::function<void(std::span<const Edge>)> pass_on)
+      : count_(std::numeric_limits<std::size_t>::max()), pass_on_(std::move(pass_on)) {}
 
   std::size_t count() const { return count_; }
   // An edge that scores less need not be offered. It is always above zero.
@@ -47,6 +52,7 @@ class BestEdges {
 
   std::size_t count_;
   BetterEdge better_;
+  std::function<void(std::span<const Edge>)> pass_on_;
   std::mutex mutex_;
   std::atomic<double> least_ = std::numeric_limits<double>::min();
   std::vector<Edge> edges_;

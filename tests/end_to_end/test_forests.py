@@ -57,9 +57,16 @@ def test_boosting_agrees_with_scikit_learn_and_stops_early(offline):
                                      subsample=0.9, random_state=0).fit(x, frame["y"], monitor=stop)
     edges = offline.infer(offline.table(frame), *flags("boosting"), *offline.regulators(x.columns))
     scores = into(edges, "y", x.columns)["score"]
-    assert 0.6 < scores.sum() / len(peer.estimators_) < 1.6
-    np.testing.assert_allclose(scores / scores.sum(), peer.feature_importances_, atol=0.05)
-    assert 24.99 < into(edges, "d", x.columns)["score"].sum() < 100
+    np.testing.assert_allclose(scores, peer.feature_importances_, atol=0.05)
+
+    def stops_by(trees, target):
+        capped = offline.infer(offline.table(frame), *flags("boosting"), "--option",
+                               f"trees={int(trees)}", *offline.regulators(x.columns))
+        return into(capped, target, x.columns).equals(into(edges, target, x.columns))
+
+    grown = len(peer.estimators_)
+    assert stops_by(1.6 * grown, "y") and not stops_by(0.6 * grown, "y")
+    assert stops_by(99, "d") and not stops_by(24, "d")
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -12,7 +12,7 @@ def shard(lab, table, number, *options):
 
 @pytest.mark.parametrize("options", [
     FOREST, ("--method", "boosting"), ("--method", "tigress"), ("--method", "consensus"),
-    ("--method", "aracne"), ("--method", "live"), (*FOREST, "--bootstrap", "5"),
+    ("--method", "aracne"), ("--method", "live"), (*FOREST, "--bootstrap", "10"),
     ("--method", "pearson", "--predict", "4")], ids=" ".join)
 def test_merged_shards_equal_a_single_run(offline, options):
     frame = networks.generate(40, 30)

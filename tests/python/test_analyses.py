@@ -18,7 +18,7 @@ def test_jobs(silenced, client, lab, notes):
                          lab.infer(lab.table(frame.iloc[:39]), *PLAIN, *FOREST))
     assert "stale by 1 " in notes[-1]
 
-    job = client.follow_job("p", client.start_job("p", silenced.Analysis(bootstrap=5))).id
+    job = client.follow_job("p", client.start_job("p", silenced.Analysis(bootstrap=10))).id
     assert {"frequency", "fdr"} <= set(client.edges("p", job=job).columns)
     job = client.follow_job("p", client.start_job("p", silenced.Analysis(predict=4))).id
     assert set(client.edges("p", job=job)["target"]) == set(frame.columns)
