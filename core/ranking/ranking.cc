@@ -1,6 +1,7 @@
 #include "core/ranking/ranking.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstring>
 #include <functional>
@@ -41,6 +42,22 @@ VECTORISED void ScoreRow(const TiledMatrix& response, std::size_t row, double sc
   for (std::size_t i = 0; i < scores.size(); ++i) {
     scores[i] = std::abs(scores[i]) * scale * to_score[i];
   }
+}
+
+// The cells of a tile that score above `score`, and those that reach it.
+VECTORISED std::pair<std::size_t, std::size_t> CountInTile(const double* tile, const double* scales,
+                                                           const double* trust,
+                                                           const double* to_score, double score) {
+  std::size_t above = 0;
+  std::size_t reaching = 0;
+  for (std::size_t row = 0; row < kTile; ++row) {
+    for (std::size_t i = 0; i < kTile; ++i) {
+      const double own = std::abs(tile[row * kTile + i] * scales[row]) * trust[row] * to_score[i];
+      above += own > score ? 1 : 0;
+      reaching += own >= score ? 1 : 0;
+    }
+  }
+  return {above, reaching};
 }
 
 }  // namespace
@@ -163,6 +180,47 @@ void Ranking::Offer(const TiledMatrix& response, BestEdges& best) const {
     });
     best.Offer(found);
   });
+}
+
+std::size_t Ranking::CountBetter(const TiledMatrix& response, const Edge& edge) const {
+  const Shape& shape = layout_.shape();
+  const BetterEdge better{layout_.panel().genes()};
+  const auto count_by_name = [&](std::size_t band, std::size_t panel) {
+    std::size_t count = 0;
+    for (std::size_t row = band * kTile; row < (band + 1) * kTile; ++row) {
+      if (scales_.row_trust[row] == 0) continue;
+      for (std::size_t target = panel * kTile; target < (panel + 1) * kTile; ++target) {
+        const Edge other = EdgeAt(response, row, target, Score(response, row, target));
+        if (row != target && other.key() != edge.key() && better(other, edge)) ++count;
+      }
+    }
+    return count;
+  };
+  std::atomic<std::size_t> total = 0;
+  ParallelFor(shape.panels, shape.cells(), [&](std::size_t panel) {
+    const double* to_score = &to_score_[panel * kTile];
+    std::size_t count = 0;
+    for (std::size_t band = 0; band < shape.bands; ++band) {
+      const double* peaks = peaks_.data() + PeaksAt(band, panel);
+      double peak = 0;
+      for (std::size_t i = 0; i < kTile; ++i) peak = std::max(peak, peaks[i] * to_score[i]);
+      if (peak < edge.score) continue;
+      alignas(64) double copy[kTileCells];
+      if (band > panel) Transpose(response.Tile(panel, band), copy);
+      const auto [above, reaching] =
+          CountInTile(band > panel ? copy : response.Tile(band, panel), &scales_.rows[band * kTile],
+                      &scales_.row_trust[band * kTile], to_score, edge.score);
+      // Ties go by name, and the diagonal is no edge.
+      count += above == reaching && band != panel ? above : count_by_name(band, panel);
+    }
+    total += count;
+  });
+  return total;
+}
+
+double Ranking::Score(const TiledMatrix& response, std::size_t row, std::size_t target) const {
+  return std::abs(response(row, target) * scales_.rows[row]) * scales_.trust[row] *
+         to_score_[target];
 }
 
 std::vector<double> Ranking::RowScores(const TiledMatrix& response, std::size_t row) const {

@@ -39,6 +39,11 @@ class Ranking {
   // Offers the edges that could be among the best.
   void Offer(const TiledMatrix& response, BestEdges& best) const;
 
+  // How many of the edges that Offer knows come before this one.
+  std::size_t CountBetter(const TiledMatrix& response, const Edge& edge) const;
+  // Of one cell, by the correlations alone.
+  double Score(const TiledMatrix& response, std::size_t row, std::size_t target) const;
+
   // For rows that are ranked elsewhere: each slot's trust, the score of each cell of a row, and
   // the edge of a cell.
   const std::vector<double>& trust() const { return scales_.trust; }

@@ -13,6 +13,7 @@
 #include "core/data/edge.h"
 #include "core/data/memory_budget.h"
 #include "core/ranking/ranking.h"
+#include "core/silencing/account.h"
 #include "core/silencing/evidence.h"
 #include "core/silencing/probe.h"
 #include "core/silencing/ridge.h"
@@ -71,11 +72,23 @@ class Estimator {
   std::vector<Edge> Top(std::size_t count) const;
   void Offer(BestEdges& best) const;
 
+  // The gene's best `count` regulators and best `count` targets, best first. It reads one row and
+  // one column. Genes are indices into the panel.
+  std::vector<Edge> Around(std::uint32_t gene, std::size_t count) const;
+  // Requires a regulator and another gene. The lower the edge ranks, the more of the matrix is
+  // read.
+  EdgeAccount Account(std::uint32_t regulator, std::uint32_t target) const;
+
   // An upper bound on the number of edges.
   std::size_t pairs() const { return ranking_ ? ranking_->pairs() : 0; }
 
  private:
   friend class EstimatorPeer;
+
+  Edge EdgeAt(std::size_t row, std::size_t target) const;
+  std::vector<Edge> Into(std::uint32_t gene) const;
+  std::vector<Edge> OutOf(std::uint32_t gene) const;
+  std::size_t Rank(const Edge& edge) const;
 
   Route ColdRoute() const;
   bool WarmIsCheaper(std::size_t factors, std::size_t steps) const;

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "core/data/parallel.h"
 
@@ -165,29 +166,58 @@ std::vector<std::uint32_t> Evidence::Regulators() const {
   return slots;
 }
 
-void Evidence::Offer(const Ranking& ranking, const TiledMatrix& response, BestEdges& best) const {
-  const std::size_t columns = responses_.columns;
+void Evidence::Rescore(const Row& row, const Ranking& ranking, std::size_t first,
+                       std::span<double> scores) const {
   const std::vector<double>& trust = ranking.trust();
-  ParallelFor(rows_.size(), rows_.size() * columns * 4, [&](std::size_t place) {
-    const Row& row = rows_[place];
-    if (places_[row.slot] < 0) return;
-    std::vector<double> indirect(columns);
-    const auto [hub, sight] = Silence(row, indirect);
-    const double moved =
-        std::pow((row.own * row.own + kPooled * mean_own_square_) / (1 + kPooled), 2);
-    const double belief = moved / (moved + std::pow(kHalfBelief, 4));
+  std::vector<double> indirect(responses_.columns);
+  const auto [hub, sight] = Silence(row, indirect);
+  const double moved =
+      std::pow((row.own * row.own + kPooled * mean_own_square_) / (1 + kPooled), 2);
+  const double belief = moved / (moved + std::pow(kHalfBelief, 4));
+  Combine({row.scale, 1 - belief + belief * hub * kKept,
+           belief * hub * kGain * std::sqrt(sight) * trust[row.slot], kFloor * sight},
+          &responses_.Row(row.index)[first], &indirect[first], &trust[first], scores);
+}
 
-    std::vector<double> scores = ranking.RowScores(response, row.slot);
-    Combine({row.scale, 1 - belief + belief * hub * kKept,
-             belief * hub * kGain * std::sqrt(sight) * trust[row.slot], kFloor * sight},
-            responses_.Row(row.index).data(), indirect.data(), trust.data(), scores);
-    std::vector<Edge> found;
-    for (const std::uint32_t target : Reaching(scores, best.least())) {
-      if (target == row.slot || inverse_deviations_[target] == 0) continue;
-      found.push_back(ranking.EdgeAt(response, row.slot, target, scores[target]));
-    }
-    best.Offer(found);
+std::vector<Edge> Evidence::EdgesOf(const Row& row, const Ranking& ranking,
+                                    const TiledMatrix& response, double least) const {
+  std::vector<double> scores = ranking.RowScores(response, row.slot);
+  Rescore(row, ranking, 0, scores);
+  std::vector<Edge> found;
+  for (const std::uint32_t target : Reaching(scores, least)) {
+    if (target == row.slot || inverse_deviations_[target] == 0) continue;
+    found.push_back(ranking.EdgeAt(response, row.slot, target, scores[target]));
+  }
+  return found;
+}
+
+void Evidence::Offer(const Ranking& ranking, const TiledMatrix& response, BestEdges& best) const {
+  ParallelFor(rows_.size(), rows_.size() * responses_.columns * 4, [&](std::size_t place) {
+    const Row& row = rows_[place];
+    if (places_[row.slot] >= 0) best.Offer(EdgesOf(row, ranking, response, best.least()));
   });
+}
+
+const Evidence::Row* Evidence::RowOfRegulator(std::size_t slot) const {
+  return rows_.empty() || places_[slot] < 0 ? nullptr : &rows_[places_[slot]];
+}
+
+std::optional<Evidence::Verdict> Evidence::Judge(const Ranking& ranking, std::size_t regulator,
+                                                 std::size_t target,
+                                                 double correlation_score) const {
+  const Row* row = RowOfRegulator(regulator);
+  if (row == nullptr || inverse_deviations_[target] == 0) return std::nullopt;
+  Verdict verdict{row->scale * responses_.Row(row->index)[target], correlation_score};
+  Rescore(*row, ranking, target, {&verdict.score, 1});
+  return verdict;
+}
+
+std::optional<std::vector<Edge>> Evidence::OutOf(const Ranking& ranking,
+                                                 const TiledMatrix& response,
+                                                 std::size_t regulator) const {
+  const Row* row = RowOfRegulator(regulator);
+  if (row == nullptr) return std::nullopt;
+  return EdgesOf(*row, ranking, response, std::numeric_limits<double>::min());
 }
 
 }  // namespace silenced

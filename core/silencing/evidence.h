@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,16 @@ class Evidence {
   // Offers their edges. The ranking gives the correlation scores and the weights.
   void Offer(const Ranking& ranking, const TiledMatrix& response, BestEdges& best) const;
 
+  // These take slots, and give nothing for a regulator whose edges this does not score.
+  struct Verdict {
+    double z;
+    double score;
+  };
+  std::optional<Verdict> Judge(const Ranking& ranking, std::size_t regulator, std::size_t target,
+                               double correlation_score) const;
+  std::optional<std::vector<Edge>> OutOf(const Ranking& ranking, const TiledMatrix& response,
+                                         std::size_t regulator) const;
+
  private:
   struct Responder {
     std::uint32_t slot;
@@ -53,6 +64,12 @@ class Evidence {
   void Standardise(Row& row, std::size_t targets);
   // Fills `indirect` with the signed support of two-step paths.
   Reach Silence(const Row& row, std::span<double> indirect) const;
+  // Turns the correlation scores of the targets from `first` on into combined ones.
+  void Rescore(const Row& row, const Ranking& ranking, std::size_t first,
+               std::span<double> scores) const;
+  std::vector<Edge> EdgesOf(const Row& row, const Ranking& ranking, const TiledMatrix& response,
+                            double least) const;
+  const Row* RowOfRegulator(std::size_t slot) const;
 
   const Layout& layout_;
   Responses responses_;

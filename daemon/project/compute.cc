@@ -71,6 +71,15 @@ void Compute::Ask(std::uint64_t project, Query query) {
   throw Error(ErrorCode::kUnavailable, "the project is being created or deleted; try again");
 }
 
+void Compute::AskTop(std::uint64_t project, std::size_t count, std::function<void(Export)> deliver,
+                     Respond refuse) {
+  const auto answer = [this, count, deliver = std::move(deliver)](LiveNetwork& network,
+                                                                  const auto&) {
+    deliver(network.Top(count, config_.limits.export_edges, budget_));
+  };
+  Ask(project, {answer, std::move(refuse)});
+}
+
 bool Compute::Change(std::uint64_t project, const std::function<void(Work&)>& change) {
   {
     const std::lock_guard lock(mutex_);
@@ -113,7 +122,7 @@ void Compute::Take(Slot& turn) {
   for (const Query& query : work.queries) {
     try {
       if (work.drop) throw UnknownProject(turn.project->name);
-      query.deliver(turn.network->Top(query.count, config_.limits.export_edges, budget_));
+      query.answer(*turn.network, turn.project);
     } catch (const std::exception&) {
       query.refuse(ErrorReply());
     }

@@ -41,13 +41,16 @@ class Compute {
   // Somebody is waiting, so the pending refresh is not to be put off.
   void Hurry(std::uint64_t project);
 
-  // Computes the best `count` edges after any pending refresh, and calls one of the functions.
+  // After any pending refresh, `answer` gets the network and the state that it reflects. Refreshes
+  // wait for it. `refuse` gets what it throws.
   struct Query {
-    std::size_t count = 0;
-    std::function<void(Export)> deliver;
+    std::function<void(LiveNetwork&, const std::shared_ptr<const ProjectState>&)> answer;
     Respond refuse;
   };
   void Ask(std::uint64_t project, Query query);
+  // The query for the best `count` edges.
+  void AskTop(std::uint64_t project, std::size_t count, std::function<void(Export)> deliver,
+              Respond refuse);
 
  private:
   using Clock = std::chrono::steady_clock;
