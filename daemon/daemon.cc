@@ -57,11 +57,13 @@ void RunDaemon(const Config& config) {
   Mailbox mailbox;
   Board board(mailbox, sockets, config.heartbeat);
   Pager pager;
+  Readers readers;
   Compute compute(store, budget, config, board);
   Jobs jobs(store, budget, board);
   {
     Writer writer(store, budget, config.limits, board, compute, jobs);
-    const Service::Parts parts{mailbox, sockets, board, pager, writer, compute, jobs, store};
+    const Service::Parts parts{mailbox, sockets, board, pager, writer,
+                               compute, readers, jobs,  store, budget};
     Service service(parts, config, address.events());
     LogInfo(fmt::format("listening on {}, with data in {} and a memory budget of {}",
                         address.requests(), config.data.string(), Bytes(config.memory_budget)));

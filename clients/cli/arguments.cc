@@ -101,6 +101,14 @@ Argument FormatOption(EdgeFormat& format) {
           }};
 }
 
+Argument TableFormatOption(EdgeFormat& format) {
+  format = EdgeFormat::kTsv;
+  return {"--format", "F", "tsv, csv or json (default tsv)", [&](const std::string& name) {
+            format = ParseEdgeFormat(name).value_or(EdgeFormat::kSif);
+            if (format > EdgeFormat::kJson) throw Error(Quoted(name) + " is not tsv, csv or json");
+          }};
+}
+
 Argument FilesArgument(std::vector<std::filesystem::path>& files) {
   return {.name = "FILE",
           .help = "Tables, tools' outputs or 10x folders; - is standard input",

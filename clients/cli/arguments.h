@@ -29,6 +29,8 @@ Argument FilesArgument(std::vector<std::filesystem::path>& files);
 Argument GenesInOption(std::optional<Axis>& axis);
 Argument WaitFlag(bool& wait);
 Argument FormatOption(EdgeFormat& format);
+// For a table that is no list of edges.
+Argument TableFormatOption(EdgeFormat& format);
 
 inline constexpr std::uint64_t kDefaultTop = 1000;
 

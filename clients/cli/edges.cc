@@ -6,6 +6,7 @@
 #include "clients/cli/findings.h"
 #include "clients/cli/job_text.h"
 #include "clients/cli/project_state.h"
+#include "clients/cli/when.h"
 #include "clients/cpp/client.h"
 #include "core/data/text.h"
 #include "proto/wire/convert.h"
@@ -21,8 +22,15 @@ class EdgesCommand : public Command {
             {ProjectArgument(project_),
              TopOption(top_),
              FormatOption(format_),
+             {"--gene", "G", "Only G's regulators and targets: the best --top of each",
+              [this](const std::string& gene) {
+                CheckName(gene, "gene name");
+                query_.set_gene(gene);
+              }},
              {"--method", "M", "The newest network that a job made by this method (default live)",
               [this](const std::string& name) { query_.set_method(FindMethod(name).name); }},
+             {"--at", "WHEN", "A past network: a revision, pin, age or date, as for 'diff'",
+              [this](const std::string& text) { *query_.mutable_at() = ParseWhen(text); }},
              JobArgument(job_, "--job")},
             R"(The output is TSV, best first: regulator, target, score (which ranks the edges)
 and weight (the target's direct response, in standard deviations, signed).
@@ -44,6 +52,8 @@ Example:
     client.Edges(project_, query_, [&](const v1::EdgePage& page) {
       if (page.has_job()) {
         ExplainAge(page);
+      } else if (page.has_revision()) {
+        if (!writer) ExplainPast(page.revision());
       } else if (!writer && table.table.empty()) {
         ExplainState(client, page);
       }
@@ -70,6 +80,14 @@ Example:
     }
   }
 
+  void ExplainPast(const v1::Revision& revision) const {
+    Note(fmt::format(
+        "from {}{}", DescribeRevision(revision),
+        top_ && *top_ <= revision.edges()
+            ? ""
+            : fmt::format(", which keeps its best {}", Count(revision.edges(), "edge"))));
+  }
+
   void ExplainAge(const v1::EdgePage& page) const {
     const v1::Job& job = page.job();
     const v1::Job::Result& result = job.result();
@@ -91,6 +109,9 @@ Example:
       const v1::Status status = client.Status(project_);
       CheckNotFailed(status);
       NoteWarmUp(project_, status.experiments_needed());
+    }
+    if (page.position().state() == v1::STATE_LIVE && page.total() == 0 && !query_.gene().empty()) {
+      Note(Quoted(query_.gene()) + " has no edges: it does not vary, or no other gene does");
     }
     if (page.sequence() > page.position().applied_sequence()) {
       Note(

@@ -40,7 +40,8 @@ Example:
     analysis_.Declare(usage);
     for (Argument& argument : usage.arguments) {
       if (argument.name != "--top") continue;
-      argument.help = "How many edges to keep (default 2,000,000 of a plain network, else 1000)";
+      argument.help =
+          "How many edges to keep (default 2,000,000 of a plain network, else as infer)";
       argument.take = [this, take = argument.take](const std::string& text) {
         top_given_ = true;
         take(text);

@@ -7,6 +7,7 @@
 
 #include "clients/cli/job_text.h"
 #include "clients/cli/project_state.h"
+#include "core/data/text.h"
 #include "proto/wire/convert.h"
 
 namespace silenced {
@@ -47,9 +48,18 @@ Json JobArray(const google::protobuf::RepeatedPtrField<v1::Job>& jobs) {
   return array;
 }
 
-Json StatusObject(const v1::Status& status) {
-  const v1::Settings& settings = status.settings();
+Json SettingsObject(const v1::Settings& settings) {
   const Transform transform = TransformOf(settings);
+  Json object;
+  object["transform"] = Name(transform.kind);
+  if (transform.kind == TransformKind::kAsinh) object["cofactor"] = transform.cofactor;
+  object["quarantine"] = !settings.quarantine_off();
+  object["top"] = settings.top();
+  object["tolerance"] = settings.tolerance();
+  return object;
+}
+
+Json StatusObject(const v1::Status& status) {
   Json object;
   object["project"] = status.project();
   object["experiments"] = status.experiments();
@@ -66,11 +76,10 @@ Json StatusObject(const v1::Status& status) {
     refresh["route"] = RouteName(status.last_refresh());
     refresh["milliseconds"] = status.last_refresh().milliseconds();
   }
-  object["transform"] = Name(transform.kind);
-  if (transform.kind == TransformKind::kAsinh) object["cofactor"] = transform.cofactor;
-  object["quarantine"] = !settings.quarantine_off();
-  object["top"] = settings.top();
-  object["tolerance"] = settings.tolerance();
+  object.update(SettingsObject(status.settings()));
+  const std::int64_t last = status.last_experiment_unix_milliseconds();
+  object["last_experiment"] = last == 0 ? Json() : Json(UtcTime(last));
+  object["subscribers"] = status.activity().subscribers();
   object["jobs"] = JobArray(status.jobs());
   return object;
 }
@@ -118,6 +127,22 @@ Json MeasuresObject(const Evaluation& result, double chance) {
   return object;
 }
 
+Json PointArray(const google::protobuf::RepeatedPtrField<v1::Explanation::Point>& points) {
+  Json array = Json::array();
+  for (const v1::Explanation::Point& point : points) {
+    Json& object = array.emplace_back();
+    object["id"] = point.id();
+    object["batch"] = point.batch();
+    object["regulator"] = point.regulator();
+    object["target"] = point.target();
+    object["centred_regulator"] = point.centred_regulator();
+    object["centred_target"] = point.centred_target();
+    object["influence"] = point.influence();
+    object["perturbation"] = point.perturbation().empty() ? Json() : Json(point.perturbation());
+  }
+  return array;
+}
+
 std::string Line(const Json& json) { return json.dump() + '\n'; }
 
 }  // namespace
@@ -134,6 +159,53 @@ std::string JobListJson(const v1::JobList& list) { return Line({{"jobs", JobArra
 
 std::string JobEventJson(const v1::Job& job) {
   return Line({{"type", "job"}, {"job", JobObject(job)}});
+}
+
+std::string ManifestJson(const std::string& project, const v1::Pin& pin,
+                         std::span<const SheetRow> experiments, const std::string& command) {
+  Json object = {{"project", project},
+                 {"pin", pin.name()},
+                 {"revision", pin.revision().revision()},
+                 {"time", UtcTime(pin.revision().unix_milliseconds())},
+                 {"version", pin.daemon_version()},
+                 {"settings", SettingsObject(pin.settings())},
+                 {"command", command},
+                 {"regulators", std::vector(pin.regulators().begin(), pin.regulators().end())}};
+  for (const SheetRow& row : experiments) object["experiments"].push_back(row.id);
+  return object.dump(2) + '\n';
+}
+
+std::string ExplanationJson(const v1::Explanation& edge) {
+  Json object;
+  object["regulator"] = edge.regulator();
+  object["target"] = edge.target();
+  AddPosition(object, edge.position());
+  object["experiments"] = edge.position().experiments();
+  for (const std::string& sentence : edge.summary()) object["summary"].push_back(sentence);
+  object["score"] = edge.score();
+  object["weight"] = edge.weight();
+  object["rank"] = edge.rank() == 0 ? Json() : Json(edge.rank());
+  object["pairs"] = edge.pairs();
+  object["correlation"] = edge.correlation();
+  object["direct"] = edge.direct();
+  object["indirect"] = edge.indirect();
+  Json& labels = object["perturbation"];
+  if (edge.has_perturbation()) {
+    labels["experiments"] = edge.perturbation().experiments();
+    labels["z"] = edge.perturbation().z();
+    labels["score_without"] = edge.perturbation().score_without();
+  }
+  Json& mediators = object["mediators"] = Json::array();
+  for (const v1::Explanation::Mediator& mediator : edge.mediators()) {
+    Json& added = mediators.emplace_back();
+    added["gene"] = mediator.gene();
+    added["correlation"] = mediator.correlation();
+    added["weight"] = mediator.weight();
+    added["contribution"] = mediator.contribution();
+  }
+  object["influential"] = PointArray(edge.influential());
+  object["points"] = PointArray(edge.points());
+  return Line(object);
 }
 
 std::string ExperimentLinesJson(const v1::ExperimentPage& page) {

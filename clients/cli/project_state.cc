@@ -1,6 +1,5 @@
 #include "clients/cli/project_state.h"
 
-#include <fmt/chrono.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -22,10 +21,6 @@ std::string_view RouteName(const v1::Refresh& refresh) { return refresh.warm() ?
 std::string_view VerdictName(v1::StoredExperiment::Verdict verdict) {
   if (verdict == v1::StoredExperiment::USED) return "used";
   return verdict == v1::StoredExperiment::RELEASED ? "released" : "quarantined";
-}
-
-std::string UtcTime(std::int64_t unix_milliseconds) {
-  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time_t{unix_milliseconds / 1000}));
 }
 
 void NoteWarmUp(const std::string& project, std::uint32_t experiments_needed) {

@@ -15,8 +15,6 @@ std::string_view StateName(v1::State state);
 std::string_view RouteName(const v1::Refresh& refresh);
 // "used", "quarantined" or "released".
 std::string_view VerdictName(v1::StoredExperiment::Verdict verdict);
-// "2027-01-31T14:05:09Z".
-std::string UtcTime(std::int64_t unix_milliseconds);
 
 // Says how many more experiments the project needs, if any.
 void NoteWarmUp(const std::string& project, std::uint32_t experiments_needed);

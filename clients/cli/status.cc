@@ -34,6 +34,9 @@ std::string StatusText(const v1::Status& status) {
   line("state", DescribeState(status));
   line("experiments", status.experiments());
   line("quarantined", settings.quarantine_off() ? "off" : std::to_string(status.quarantined()));
+  if (const std::int64_t last = status.last_experiment_unix_milliseconds(); last != 0) {
+    line("last sent", UtcTime(last));
+  }
   line("genes", status.genes());
   line("regulators", status.regulators());
   line("transform", Name(transform.kind));

@@ -42,13 +42,17 @@ Client::Client(ClientOptions options)
 
 Client::~Client() = default;
 
-v1::Reply Client::Call(v1::Request& request, v1::Reply::BodyCase expected) {
+v1::Reply Client::Exchange(v1::Request& request) {
   if (!request.has_hello()) {
     // The daemon would drop the connection without a word.
     const std::size_t bytes = request.ByteSizeLong() + (request.id().empty() ? kEnvelopeBytes : 0);
     if (bytes > limits().max_request_bytes()) throw TooLarge(bytes, limits().max_request_bytes());
   }
-  v1::Reply reply = connection_->Exchange(request);
+  return connection_->Exchange(request);
+}
+
+v1::Reply Client::Call(v1::Request& request, v1::Reply::BodyCase expected) {
+  v1::Reply reply = Exchange(request);
   if (reply.body_case() != expected) throw Unintelligible();
   return reply;
 }
@@ -171,10 +175,12 @@ v1::Acknowledgement Client::Configure(const std::string& project,
 }
 
 void Client::Experiments(const std::string& project, bool with_values,
-                         const std::function<void(const v1::ExperimentPage&)>& consume) {
+                         const std::function<void(const v1::ExperimentPage&)>& consume,
+                         const std::string& pin) {
   v1::Request request = About(project);
   v1::ExperimentsRequest& query = *request.mutable_experiments();
   query.set_with_values(with_values);
+  query.set_pin(pin);
   do {
     const v1::Reply reply = Call(request, v1::Reply::kExperiments);
     consume(reply.experiments());
@@ -205,6 +211,42 @@ void Client::Edges(const std::string& project, const v1::EdgesRequest& query,
     consume(reply.edges());
     request.mutable_edges()->set_page(reply.edges().next_page());
   } while (!request.edges().page().empty());
+}
+
+v1::Explanation Client::Explain(const std::string& project, const v1::ExplainRequest& query) {
+  v1::Request request = About(project);
+  *request.mutable_explain() = query;
+  return Call(request, v1::Reply::kExplanation).explanation();
+}
+
+v1::History Client::History(const std::string& project, const v1::HistoryRequest& query) {
+  v1::Request request = About(project);
+  *request.mutable_history() = query;
+  return Call(request, v1::Reply::kHistory).history();
+}
+
+v1::Diff Client::Diff(const std::string& project, const v1::DiffRequest& query) {
+  v1::Request request = About(project);
+  *request.mutable_diff() = query;
+  return Call(request, v1::Reply::kDiff).diff();
+}
+
+void Client::Pin(const std::string& project, const v1::PinRequest& pin) {
+  v1::Request request = About(project);
+  *request.mutable_pin() = pin;
+  Call(request, v1::Reply::kAcknowledgement);
+}
+
+void Client::Unpin(const std::string& project, const std::string& name) {
+  v1::Request request = About(project);
+  request.mutable_unpin()->set_name(name);
+  Call(request, v1::Reply::kAcknowledgement);
+}
+
+v1::PinList Client::Pins(const std::string& project, const std::string& name) {
+  v1::Request request = About(project);
+  request.mutable_pins()->set_name(name);
+  return Call(request, v1::Reply::kPins).pins();
 }
 
 std::uint64_t Client::StartJob(const std::string& project, const v1::StartJobRequest& job) {

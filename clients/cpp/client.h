@@ -64,9 +64,10 @@ class Client {
   v1::Acknowledgement Relabel(const std::string& project, const v1::RelabelRequest& labels);
   v1::Acknowledgement Configure(const std::string& project, const v1::ConfigureRequest& changes);
 
-  // Hands over the stored experiments of one moment, in one page or more.
+  // Hands over the stored experiments of one moment or of a pin, in one page or more.
   void Experiments(const std::string& project, bool with_values,
-                   const std::function<void(const v1::ExperimentPage&)>& consume);
+                   const std::function<void(const v1::ExperimentPage&)>& consume,
+                   const std::string& pin = {});
 
   // Returns once the network reflects `sequence`, or the project's state is failed.
   v1::Status Wait(const std::string& project, std::uint64_t sequence);
@@ -79,6 +80,14 @@ class Client {
              const std::function<void(const v1::EdgePage&)>& consume);
   v1::Snapshot Snapshot(const std::string& project);
 
+  v1::Explanation Explain(const std::string& project, const v1::ExplainRequest& query);
+  v1::History History(const std::string& project, const v1::HistoryRequest& query);
+  v1::Diff Diff(const std::string& project, const v1::DiffRequest& query);
+  void Pin(const std::string& project, const v1::PinRequest& pin);
+  void Unpin(const std::string& project, const std::string& name);
+  // All, or the one with this name.
+  v1::PinList Pins(const std::string& project, const std::string& name = {});
+
   // Returns the job's number.
   std::uint64_t StartJob(const std::string& project, const v1::StartJobRequest& job);
   void CancelJob(const std::string& project, std::uint64_t job);
@@ -86,6 +95,9 @@ class Client {
   // Returns once the job is neither queued nor running. `progress` sees it meanwhile.
   v1::Job FollowJob(const std::string& project, std::uint64_t job,
                     const std::function<void(const v1::Job&)>& progress);
+
+  // Sends any request, after giving it its version and ID.
+  v1::Reply Exchange(v1::Request& request);
 
  private:
   friend class Subscriber;

@@ -20,6 +20,8 @@ class MemoryBudget {
  public:
   explicit MemoryBudget(std::size_t bytes) : total_(bytes) {}
 
+  std::size_t total() const { return total_; }
+
  private:
   friend class Reservation;
 

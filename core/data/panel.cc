@@ -1,9 +1,14 @@
 #include "core/data/panel.h"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <utility>
+
+#include "core/data/error.h"
+#include "core/data/text.h"
 
 namespace silenced {
 namespace {
@@ -39,6 +44,15 @@ std::optional<std::uint32_t> Panel::Find(std::string_view gene) const {
   const auto found = index_.find(gene);
   if (found == index_.end()) return std::nullopt;
   return found->second;
+}
+
+std::uint32_t KnownGene(const Panel& panel, const std::string& name) {
+  if (const std::optional<std::uint32_t> gene = panel.Find(name)) return *gene;
+  std::string hint;
+  for (const std::string& gene : panel.genes()) {
+    if (strcasecmp(gene.c_str(), name.c_str()) == 0) hint = "; did you mean " + Quoted(gene) + "?";
+  }
+  throw Error(ErrorCode::kNotFound, "the project has no gene " + Quoted(name) + hint);
 }
 
 GeneMap::GeneMap(std::span<const std::string> sent, const Panel& panel)

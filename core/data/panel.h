@@ -35,6 +35,9 @@ class Panel {
   std::uint64_t hash_ = HashNames(genes_);
 };
 
+// Throws for a name that is not in the panel, suggesting one in another letter case.
+std::uint32_t KnownGene(const Panel& panel, const std::string& name);
+
 // Matches a sender's genes to a panel by name. Unknown names get the indices after the panel's.
 class GeneMap {
  public:

@@ -84,9 +84,9 @@ std::size_t ThreadCount() {
   return tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
 }
 
-void RunInBackground() {
+void RunInBackground(int niceness) {
   // On Linux this is the thread's own niceness.
-  std::ignore = nice(10);
+  std::ignore = nice(niceness);
   loop_threads = LoopThreads::kOwn;
 }
 

@@ -18,6 +18,6 @@ void ParallelTasks(std::size_t count, const std::function<void(std::size_t)>& bo
 std::size_t ThreadCount();
 
 // Lowers the calling thread's priority for good, and keeps its loops off the shared threads.
-void RunInBackground();
+void RunInBackground(int niceness);
 
 }  // namespace silenced

@@ -1,5 +1,6 @@
 #include "core/data/text.h"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -37,6 +38,10 @@ std::string Bytes(std::size_t bytes) {
   if (value >= 1e9) return fmt::format("{:.1f} GB", value / 1e9);
   if (value >= 1e6) return fmt::format("{:.0f} MB", value / 1e6);
   return fmt::format("{:.0f} kB", value / 1e3);
+}
+
+std::string UtcTime(std::int64_t unix_milliseconds) {
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time_t{unix_milliseconds / 1000}));
 }
 
 std::string Quoted(std::string_view text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,9 @@ std::string Sample(std::span<const std::string> names, std::size_t shown = 5);
 
 // "512 MB", "1.6 GB".
 std::string Bytes(std::size_t bytes);
+
+// "2027-01-31T14:05:09Z".
+std::string UtcTime(std::int64_t unix_milliseconds);
 
 // `text` in single quotes, cut if long, with control characters shown as '?'.
 std::string Quoted(std::string_view text);

@@ -24,7 +24,7 @@ Jobs::Jobs(Store& store, MemoryBudget& budget, Observer& observer)
     : store_(store), budget_(budget), observer_(observer) {
   while (threads_.size() < kJobsAtOnce) {
     threads_.emplace_back([this] {
-      RunInBackground();
+      RunInBackground(10);
       const SerialBlas serial;
       std::unique_lock lock(mutex_);
       while (const std::optional<Turn> turn = NextTurn(lock)) Take(*turn, lock);

@@ -29,6 +29,10 @@ v1::Status Board::Entry::Status() const {
   status.set_regulators(project->regulators);
   if (network->refresh) *status.mutable_last_refresh() = *network->refresh;
   status.set_failure(network->failure);
+  status.set_last_experiment_unix_milliseconds(project->progress.unix_milliseconds());
+  v1::Activity& activity = *status.mutable_activity() = network->activity;
+  activity.set_stored_experiments(project->progress.experiments());
+  activity.set_stored_bytes(project->progress.value_bytes());
   return status;
 }
 

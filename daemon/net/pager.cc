@@ -47,6 +47,7 @@ v1::EdgePage Pager::Page(Open& open, Token token) {
   *page.mutable_position() = open.list.position;
   *page.mutable_edges() = ToWire(std::span(*open.list.edges).subspan(token.offset, count),
                                  open.project->study.panel->genes());
+  if (open.list.revision) *page.mutable_revision() = *open.list.revision;
   page.set_total(open.list.count);
   page.set_sequence(open.project->cut.sequence);
   token.offset += count;

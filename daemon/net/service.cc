@@ -6,9 +6,13 @@
 #include <limits>
 #include <utility>
 
+#include "daemon/history/past.h"
+#include "daemon/history/pins.h"
 #include "daemon/jobs/job_pages.h"
+#include "daemon/net/gene_queries.h"
 #include "daemon/project/listing.h"
 #include "proto/wire/convert.h"
+#include "proto/wire/host.h"
 
 namespace silenced {
 namespace {
@@ -40,6 +44,22 @@ v1::Reply FirstPage(Pager& pager, const Board::Entry& entry, Export list) {
   list.position = entry.InEpoch(list.position);
   v1::Reply reply;
   *reply.mutable_edges() = pager.First(entry.project, std::move(list));
+  return reply;
+}
+
+// The queries that the store alone answers.
+v1::Reply ReadStore(const Store& store, const ProjectState& project, const v1::Request& request) {
+  const Database& database = store.database();
+  v1::Reply reply;
+  if (request.has_history()) {
+    *reply.mutable_history() = TraceHistory(database, project, request.history());
+  } else if (request.has_diff()) {
+    *reply.mutable_diff() = DiffRevisions(database, project, request.diff());
+  } else if (request.has_pins()) {
+    *reply.mutable_pins() = ListPins(database, project, request.pins());
+  } else {
+    *reply.mutable_experiments() = ListExperiments(store, project, request.experiments());
+  }
   return reply;
 }
 
@@ -91,7 +111,10 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
       *reply.mutable_hello() = hello_;
       return reply;
     case v1::Request::kList:
-      reply.mutable_list();
+      reply.mutable_list()->set_resident_bytes(ResidentBytes());
+      reply.mutable_list()->set_budget_bytes(parts_.budget.total());
+      reply.mutable_list()->set_reserved_bytes(parts_.budget.total() -
+                                               Reservation(parts_.budget).available());
       for (const auto& [name, entry] : board.entries()) {
         *reply.mutable_list()->add_projects() = StatusOf(entry);
       }
@@ -107,11 +130,18 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
       *reply.mutable_snapshot() = SnapshotOf(board.Find(request.project()));
       return reply;
     case v1::Request::kExperiments:
-      *reply.mutable_experiments() = ListExperiments(
-          parts_.store, *board.Find(request.project()).project, request.experiments());
-      return reply;
+    case v1::Request::kHistory:
+    case v1::Request::kDiff:
+    case v1::Request::kPins:
+      parts_.readers.Ask([&store = parts_.store, project = board.Find(request.project()).project,
+                          request] { return ReadStore(store, *project, request); },
+                         respond);
+      return std::nullopt;
     case v1::Request::kEdges:
       return Edges(request, respond);
+    case v1::Request::kExplain:
+      AskExplanation(parts_, request, respond);
+      return std::nullopt;
     case v1::Request::kJobs:
       return parts_.jobs.List(board.Find(request.project()).project->id, request.jobs(), respond);
     case v1::Request::kWait:
@@ -127,9 +157,11 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
     case v1::Request::kConfigure:
     case v1::Request::kStartJob:
     case v1::Request::kCancelJob:
+    case v1::Request::kPin:
+    case v1::Request::kUnpin:
       parts_.writer.Submit({std::move(request), Digest(body), body.size(), respond});
       return std::nullopt;
-    case v1::Request::BODY_NOT_SET:
+    default:
       break;
   }
   throw Error("the request is empty, or of a kind that this daemon is too old to know");
@@ -137,6 +169,7 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
 
 v1::Status Service::StatusOf(const Board::Entry& entry) const {
   v1::Status status = entry.Status();
+  status.mutable_activity()->set_subscribers(parts_.sockets.Subscribers(Topic(status.project())));
   parts_.jobs.AddActive(entry.project->id, status);
   return status;
 }
@@ -144,6 +177,15 @@ v1::Status Service::StatusOf(const Board::Entry& entry) const {
 std::optional<v1::Reply> Service::Edges(const v1::Request& request, const Respond& respond) {
   const v1::EdgesRequest& query = request.edges();
   v1::Reply reply;
+  if (!query.gene().empty() && (AsksForJob(query) || query.has_at())) {
+    throw Error(
+        "one gene's edges come from the live network as it is now; ask without a method, job or "
+        "point in time");
+  }
+  if (query.page().empty() &&
+      int{AsksForJob(query)} + int{query.has_at()} + int{!query.gene().empty()} > 1) {
+    throw Error("ask for a job's result, a past network or one gene's edges, not several at once");
+  }
   if (AsksForJob(query)) {
     *reply.mutable_edges() =
         JobPage(parts_.store, parts_.jobs, *parts_.board.Find(request.project()).project, query);
@@ -157,8 +199,12 @@ std::optional<v1::Reply> Service::Edges(const v1::Request& request, const Respon
   std::size_t count = query.top() > 0 ? query.top() : entry.project->settings.top();
   if (query.all()) count = std::numeric_limits<std::size_t>::max();
 
+  if (query.has_at()) {
+    return FirstPage(parts_.pager, entry,
+                     PastEdges(PastAt(parts_.store.database(), *entry.project, query.at()), count));
+  }
   const std::shared_ptr<const NetworkState>& network = entry.network;
-  if (network->complete || count <= network->exact.size()) {
+  if (query.gene().empty() && (network->complete || count <= network->exact.size())) {
     return FirstPage(
         parts_.pager, entry,
         {{network, &network->exact}, std::min(count, network->exact.size()), network->position});
@@ -174,7 +220,11 @@ std::optional<v1::Reply> Service::Edges(const v1::Request& request, const Respon
       }
     });
   };
-  parts_.compute.Ask(entry.project->id, {count, deliver, respond});
+  if (query.gene().empty()) {
+    parts_.compute.AskTop(entry.project->id, count, deliver, respond);
+  } else {
+    AskNeighbours(parts_, request, count, deliver, respond);
+  }
   return std::nullopt;
 }
 

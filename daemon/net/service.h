@@ -7,6 +7,7 @@
 #include "daemon/net/board.h"
 #include "daemon/net/pager.h"
 #include "daemon/project/compute.h"
+#include "daemon/project/readers.h"
 #include "daemon/project/writer.h"
 
 namespace silenced {
@@ -22,8 +23,10 @@ class Service {
     Pager& pager;
     Writer& writer;
     Compute& compute;
+    Readers& readers;
     Jobs& jobs;
     Store& store;
+    MemoryBudget& budget;
   };
 
   Service(const Parts& parts, const Config& config, const std::string& events_endpoint);

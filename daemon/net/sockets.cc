@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <zmq.hpp>
 
 #include "core/data/error.h"
@@ -35,6 +36,7 @@ struct Sockets::Zmq {
   zmq::context_t context;
   zmq::socket_t requests{context, zmq::socket_type::router};
   zmq::socket_t events{context, zmq::socket_type::xpub};
+  std::map<std::string, std::size_t, std::less<>> subscribers;
 };
 
 Sockets::Sockets(const Address& address, std::size_t max_request_bytes)
@@ -45,7 +47,7 @@ Sockets::Sockets(const Address& address, std::size_t max_request_bytes)
   zmq_->requests.set(zmq::sockopt::sndhwm, kQueuedReplies);
   zmq_->events.set(zmq::sockopt::maxmsgsize, std::int64_t{1024});
   zmq_->events.set(zmq::sockopt::sndhwm, kQueuedEvents);
-  zmq_->events.set(zmq::sockopt::xpub_verbose, true);
+  zmq_->events.set(zmq::sockopt::xpub_verboser, true);
   // Requests last: whoever reaches that socket finds the other.
   Bind(zmq_->events, address.events());
   Bind(zmq_->requests, address.requests());
@@ -81,12 +83,23 @@ std::vector<bool> Sockets::Poll(const std::vector<int>& descriptors,
   }
   for (int i = 0; i < kMostAtOnce && zmq_->events.recv(frame, zmq::recv_flags::dontwait); ++i) {
     const std::string_view bytes = frame.to_string_view();
-    if (bytes.starts_with('\1')) handlers.subscription(bytes.substr(1));
+    if (bytes.starts_with('\1')) {
+      ++zmq_->subscribers[std::string(bytes.substr(1))];
+      handlers.subscription(bytes.substr(1));
+    } else if (bytes.starts_with('\0')) {
+      const auto count = zmq_->subscribers.find(bytes.substr(1));
+      if (count != zmq_->subscribers.end() && --count->second == 0) zmq_->subscribers.erase(count);
+    }
   }
 
   std::vector<bool> readable(descriptors.size());
   for (std::size_t i = 0; i < readable.size(); ++i) readable[i] = items[i].revents != 0;
   return readable;
+}
+
+std::size_t Sockets::Subscribers(const std::string& topic) const {
+  const auto count = zmq_->subscribers.find(topic);
+  return count == zmq_->subscribers.end() ? 0 : count->second;
 }
 
 void Sockets::Reply(const Envelope& envelope, std::string_view body) {

@@ -32,6 +32,9 @@ class Sockets {
   std::vector<bool> Poll(const std::vector<int>& descriptors,
                          std::chrono::steady_clock::time_point deadline, const Handlers& handlers);
 
+  // Those who subscribe to exactly this topic.
+  std::size_t Subscribers(const std::string& topic) const;
+
   void Reply(const Envelope& envelope, std::string_view body);
   void Publish(std::string_view topic, std::string_view body);
 

@@ -51,16 +51,17 @@ stored::Project RecordOf(const ProjectState& state) {
 }  // namespace
 
 Ledger::Draft::Draft(Ledger& ledger)
-    : transaction_(ledger.store_, ledger.state_->id), rehearsing_(ledger.rehearsing()) {
-  progress_.set_sequence(ledger.state_->cut.sequence);
-  progress_.set_value_bytes(ledger.state_->value_bytes);
-}
+    : transaction_(ledger.store_, ledger.state_->id),
+      progress_(ledger.state_->progress),
+      rehearsing_(ledger.rehearsing()) {}
 
 void Ledger::Draft::Begin(stored::Record& record, const v1::Values* values) {
   progress_.set_sequence(progress_.sequence() + 1);
   record.set_sequence(progress_.sequence());
   if (values != nullptr) {
     record.set_values(record.sequence());
+    progress_.set_experiments(progress_.experiments() + 1);
+    progress_.set_unix_milliseconds(record.unix_milliseconds());
     progress_.set_value_bytes(progress_.value_bytes() +
                               transaction_.PutValues(record.sequence(), *values));
   }
@@ -104,7 +105,7 @@ Ledger::Ledger(Store& store, MemoryBudget& budget, const stored::Project& projec
                      .id = project.id(),
                      .settings = project.settings(),
                      .cut = {.sequence = progress.sequence()},
-                     .value_bytes = progress.value_bytes()};
+                     .progress = progress};
   Adopt(StudyOf(project), state);
   Tally(state);
   try {
@@ -119,7 +120,7 @@ void Ledger::Commit(Draft& draft, const std::string& digest, v1::Acknowledgement
                     const std::function<void(const Roster&)>& annotate) {
   auto next = std::make_shared<ProjectState>(*state_);
   next->cut.sequence = draft.progress_.sequence();
-  next->value_bytes = draft.progress_.value_bytes();
+  next->progress = draft.progress_;
   if (draft.settings_) next->settings = *draft.settings_;
   if (draft.study_) {
     Adopt(std::move(*draft.study_), *next);

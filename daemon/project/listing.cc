@@ -2,6 +2,9 @@
 
 #include <cstring>
 
+#include "daemon/history/past.h"
+#include "daemon/history/pins.h"
+
 namespace silenced {
 namespace {
 
@@ -30,6 +33,9 @@ v1::ExperimentPage ListExperiments(const Store& store, const ProjectState& proje
         mark.cut.sequence > project.cut.sequence) {
       throw Error(ErrorCode::kNotFound, "this page is not of this project; begin the list again");
     }
+  } else if (!request.pin().empty()) {
+    const stored::Moment moment = PastAt(store.database(), project, AtPin(request.pin())).moment();
+    mark.cut = {moment.sequence(), moment.median()};
   }
 
   v1::ExperimentPage page;
@@ -43,7 +49,7 @@ v1::ExperimentPage ListExperiments(const Store& store, const ProjectState& proje
       page.set_next_page(&mark, sizeof(mark));
       return false;
     }
-    if (!mark.cut.Stores(record)) return true;
+    if (!(request.pin().empty() ? mark.cut.Stores(record) : mark.cut.Includes(record))) return true;
     v1::StoredExperiment& listed = *page.add_experiments();
     listed.set_id(record.id());
     *listed.mutable_labels() = record.labels();

@@ -35,6 +35,17 @@ v1::Event EventFor(const Publication& publication, const Panel& panel) {
   return event;
 }
 
+void CountRefresh(const v1::Refresh& refresh, v1::Activity& activity) {
+  const double seconds = refresh.milliseconds() / 1000;
+  if (refresh.warm()) {
+    activity.set_warm_refreshes(activity.warm_refreshes() + 1);
+    activity.set_warm_seconds(activity.warm_seconds() + seconds);
+  } else {
+    activity.set_cold_refreshes(activity.cold_refreshes() + 1);
+    activity.set_cold_seconds(activity.cold_seconds() + seconds);
+  }
+}
+
 }  // namespace
 
 void LiveNetwork::Refresh(const std::shared_ptr<const ProjectState>& project,
@@ -56,9 +67,7 @@ void LiveNetwork::Refresh(const std::shared_ptr<const ProjectState>& project,
   // Stored first, so that whoever has seen this revision finds it after a crash.
   if (next->failure.empty()) {
     try {
-      Store::Transaction transaction(store_, project->id);
-      transaction.Put(next->Stored());
-      transaction.Write();
+      recorder_.Record(*project, *next);
     } catch (const Error& error) {
       LogWarning(fmt::format("{}: the network is not stored: {}", project->name, error.what()));
     }
@@ -86,9 +95,11 @@ v1::Event LiveNetwork::Solve(const ProjectState& project, std::vector<std::uint6
   next.position.set_applied_sequence(project.cut.sequence);
   next.position.set_experiments(estimator.moments().experiments());
   next.position.set_state(project.experiments_needed > 0 ? v1::STATE_WARMING_UP : v1::STATE_LIVE);
+  next.activity = network_->activity;
   if (report.route != Route::kNone) {
     next.refresh.emplace().set_warm(report.route == Route::kWarm);
     next.refresh->set_milliseconds(took.count());
+    CountRefresh(*next.refresh, next.activity);
     LogDebug(fmt::format(
         "{}: {} refresh of rank {} in {:.2f} ms, residual {:.1e}; {} entered, {} left, {} changed",
         project.name, next.refresh->warm() ? "warm" : "cold", report.rank, took.count(),
@@ -98,12 +109,13 @@ v1::Event LiveNetwork::Solve(const ProjectState& project, std::vector<std::uint6
   return event;
 }
 
+const Estimator& LiveNetwork::estimator() {
+  if (const Estimator* held = statistics_.estimator()) return *held;
+  throw Error(ErrorCode::kInternal, "the last refresh failed: " + network_->failure);
+}
+
 Export LiveNetwork::Top(std::size_t count, std::size_t limit, MemoryBudget& budget) {
-  const Estimator* estimator = statistics_.estimator();
-  if (estimator == nullptr) {
-    throw Error(ErrorCode::kInternal, "the last refresh failed: " + network_->failure);
-  }
-  count = std::min(count, estimator->pairs());
+  count = std::min(count, estimator().pairs());
   CheckExportSize(count, limit);
 
   struct Held {
@@ -114,7 +126,7 @@ Export LiveNetwork::Top(std::size_t count, std::size_t limit, MemoryBudget& budg
   const auto held = std::make_shared<Held>(budget);
   held->reservation.Resize(BestEdges::Bytes(count), "this list of edges",
                            "ask for fewer with --top");
-  held->edges = estimator->Top(count);
+  held->edges = estimator().Top(count);
   return {{held, &held->edges}, held->edges.size(), network_->position};
 }
 

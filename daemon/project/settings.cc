@@ -18,10 +18,7 @@ constexpr std::size_t kDefaultTop = 1000;
 constexpr double kDefaultTolerance = 0.05;
 
 void CheckProjectName(const std::string& name) {
-  const auto plain = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; };
-  if (name.empty() || name.size() > 64 || !plain(name.front()) ||
-      !std::all_of(name.begin(), name.end(),
-                   [&](char c) { return plain(c) || c == '.' || c == '_' || c == '-'; })) {
+  if (!IsPlainName(name)) {
     throw Error(fmt::format(
         "{} cannot name a project; use up to 64 letters, digits, '.', '_' and '-', starting with a "
         "letter or digit",
@@ -30,6 +27,13 @@ void CheckProjectName(const std::string& name) {
 }
 
 }  // namespace
+
+bool IsPlainName(const std::string& name) {
+  const auto plain = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; };
+  return !name.empty() && name.size() <= 64 && plain(name.front()) &&
+         std::ranges::all_of(name,
+                             [&](char c) { return plain(c) || c == '.' || c == '_' || c == '-'; });
+}
 
 v1::Settings Completed(v1::Settings settings, const Limits& limits) {
   settings.set_cofactor(TransformOf(settings).cofactor);

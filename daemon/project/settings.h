@@ -8,6 +8,9 @@
 
 namespace silenced {
 
+// Whether it may name a project.
+bool IsPlainName(const std::string& name);
+
 // The record of a new project, with defaults filled in. Throws if the request is unfit.
 stored::Project NewProject(const std::string& name, const v1::CreateRequest& request,
                            const Limits& limits);

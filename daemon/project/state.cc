@@ -21,6 +21,8 @@ void Pack(const std::vector<Edge>& edges, stored::Edges& packed) {
   }
 }
 
+}  // namespace
+
 std::vector<Edge> Unpack(const stored::Edges& packed) {
   std::vector<Edge> edges(packed.scores_size());
   for (int i = 0; i < packed.scores_size(); ++i) {
@@ -28,8 +30,6 @@ std::vector<Edge> Unpack(const stored::Edges& packed) {
   }
   return edges;
 }
-
-}  // namespace
 
 Member MemberOf(const stored::Record& record) {
   return {record.sequence(), HashBytes(record.labels().batch()), record.pattern(), record.spread(),

@@ -19,6 +19,8 @@ namespace silenced {
 
 Member MemberOf(const stored::Record& record);
 
+std::vector<Edge> Unpack(const stored::Edges& packed);
+
 // Says which experiments are in the network at one moment, whatever has been stored since.
 struct Cut {
   std::uint64_t sequence = 0;
@@ -37,7 +39,8 @@ struct ProjectState {
   Study study;
   std::size_t regulators = 0;
   Cut cut;
-  std::uint64_t value_bytes = 0;
+  // Its sequence is the cut's.
+  stored::Progress progress;
   std::size_t experiments = 0;
   std::size_t quarantined = 0;
   std::size_t experiments_needed = 0;
@@ -54,6 +57,8 @@ struct NetworkState {
   // Without the epoch, which belongs to a run of the daemon.
   v1::Position position;
   std::optional<v1::Refresh> refresh;
+  // Only its counts of refreshes.
+  v1::Activity activity;
   // The best edges with exact values, and whether these are all that there are.
   std::vector<Edge> exact;
   bool complete = true;
@@ -68,6 +73,8 @@ struct Export {
   std::shared_ptr<const std::vector<Edge>> edges;
   std::size_t count = 0;
   v1::Position position;
+  // For a network out of the history.
+  std::optional<v1::Revision> revision;
 };
 
 // Answers one request, from any thread.

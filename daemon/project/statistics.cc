@@ -41,7 +41,7 @@ void Statistics::Maintain(const ProjectState& project) {
   Moments& moments = estimator_->moments();
   moments.Tidy();
   // Checkpoints add at most twice the experiments' bytes.
-  const std::size_t earned = project.value_bytes - checkpoint_.progress().value_bytes();
+  const std::size_t earned = project.progress.value_bytes() - checkpoint_.progress().value_bytes();
   if (moments.dense().empty() || earned < kLeastBytesBetweenCheckpoints ||
       2 * earned < moments.SavedBytes()) {
     return;
@@ -49,8 +49,8 @@ void Statistics::Maintain(const ProjectState& project) {
   checkpoint_.set_generation(checkpoint_.generation() + 1);
   checkpoint_.set_encoding(kEncoding);
   checkpoint_.set_layout(estimator_->layout().Signature());
+  *checkpoint_.mutable_progress() = project.progress;
   checkpoint_.mutable_progress()->set_sequence(cut_.sequence);
-  checkpoint_.mutable_progress()->set_value_bytes(project.value_bytes);
   checkpoint_.set_median(cut_.median);
   store_.SaveCheckpoint(project.id, checkpoint_,
                         [&](const ByteSink& write) { moments.Save(write); });

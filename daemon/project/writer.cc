@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/data/text.h"
+#include "daemon/history/pins.h"
 #include "daemon/log.h"
 #include "daemon/project/edits.h"
 #include "daemon/project/ingest.h"
@@ -120,6 +121,7 @@ v1::Acknowledgement Writer::Apply(const v1::Request& request, const std::string&
   Ledger& ledger = found->second;
   const std::shared_ptr<const ProjectState> before = ledger.state();
   if (request.has_remove()) return Delete(before, digest);
+  if (request.has_pin() || request.has_unpin()) return ChangePin(store_, *before, request, digest);
   if (request.has_start_job() || request.has_cancel_job()) {
     return jobs_.Change(before, request, digest);
   }

@@ -31,7 +31,6 @@ inline std::string Data(std::uint64_t project) { return 'D' + Number(project); }
 inline std::string DataEnd(std::uint64_t project) { return Data(project) + '\xff'; }
 
 inline std::string Progress(std::uint64_t project) { return Data(project) + 's'; }
-inline std::string Network(std::uint64_t project) { return Data(project) + 'n'; }
 inline std::string Records(std::uint64_t project) { return Data(project) + 'r'; }
 inline std::string Record(std::uint64_t project, std::uint64_t sequence) {
   return Records(project) + Number(sequence);
@@ -50,8 +49,31 @@ inline std::string Jobs(std::uint64_t project) { return Data(project) + 'j'; }
 inline std::string Job(std::uint64_t project, std::uint64_t job) {
   return Jobs(project) + Number(job);
 }
+// A v1.Pin without its regulators, and its stored.Past.
+inline std::string Pins(std::uint64_t project) { return Data(project) + 'q'; }
+inline std::string Pin(std::uint64_t project, const std::string& name) {
+  return Pins(project) + name;
+}
+inline std::string Pinned(std::uint64_t project, const std::string& name) {
+  return Data(project) + 'u' + name;
+}
 
-// In the column family of results. A job's run is named by its sequence.
+// In the column family of results.
+inline std::string Network(std::uint64_t project) { return Data(project) + 'n'; }
+// A v1.Revision, and its stored.Past.
+inline std::string Revisions(std::uint64_t project) { return Data(project) + 'h'; }
+inline std::string Revision(std::uint64_t project, std::uint64_t revision) {
+  return Revisions(project) + Number(revision);
+}
+inline std::string Pasts(std::uint64_t project) { return Data(project) + 'e'; }
+inline std::string Past(std::uint64_t project, std::uint64_t revision) {
+  return Pasts(project) + Number(revision);
+}
+// A v1.Genes with only the regulators.
+inline std::string Regulators(std::uint64_t project, std::uint64_t hash) {
+  return Data(project) + 'g' + Number(hash);
+}
+// A job's run is named by its sequence.
 inline std::string Piece(std::uint64_t project, std::uint64_t job, std::uint64_t run,
                          std::uint64_t piece) {
   return Data(project) + 'p' + Number(job) + Number(run) + Number(piece);

@@ -43,10 +43,6 @@ void Store::Transaction::Put(const stored::Progress& progress) {
   batch_.Put(keys::Progress(project_), progress.SerializeAsString());
 }
 
-void Store::Transaction::Put(const stored::Network& network) {
-  batch_.Put(keys::Network(project_), network.SerializeAsString());
-}
-
 void Store::Transaction::Put(const stored::Record& record) {
   batch_.Put(keys::Record(project_, record.sequence()), record.SerializeAsString());
   if (record.ended() != 0) return;
@@ -67,6 +63,16 @@ std::size_t Store::Transaction::PutValues(std::uint64_t sequence, const v1::Valu
 void Store::Transaction::PutReceipt(const std::string& digest,
                                     const v1::Acknowledgement& acknowledgement) {
   batch_.Put(keys::Receipt(digest), acknowledgement.SerializeAsString());
+}
+
+void Store::Transaction::PutPin(const v1::Pin& pin, const stored::Past& past) {
+  batch_.Put(keys::Pin(project_, pin.name()), pin.SerializeAsString());
+  batch_.Put(keys::Pinned(project_, pin.name()), past.SerializeAsString());
+}
+
+void Store::Transaction::ErasePin(const std::string& name) {
+  batch_.Erase(keys::Pin(project_, name));
+  batch_.Erase(keys::Pinned(project_, name));
 }
 
 void Store::Transaction::EraseProject(const std::string& name) {
@@ -98,7 +104,8 @@ stored::Progress Store::Progress(std::uint64_t project) const {
 }
 
 stored::Network Store::Network(std::uint64_t project) const {
-  return FindStored<stored::Network>(database_, keys::Network(project)).value_or(stored::Network());
+  return FindStored<stored::Network>(database_, keys::Network(project), Family::kResults)
+      .value_or(stored::Network());
 }
 
 std::optional<v1::Acknowledgement> Store::Receipt(const std::string& digest) const {

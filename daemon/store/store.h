@@ -24,13 +24,14 @@ class Store {
 
     void Put(const stored::Project& project);
     void Put(const stored::Progress& progress);
-    void Put(const stored::Network& network);
     void Put(const stored::Job& job);
     // A record that counts becomes the latest under its ID.
     void Put(const stored::Record& record);
     // Returns their size.
     std::size_t PutValues(std::uint64_t sequence, const v1::Values& values);
     void PutReceipt(const std::string& digest, const v1::Acknowledgement& acknowledgement);
+    void PutPin(const v1::Pin& pin, const stored::Past& past);
+    void ErasePin(const std::string& name);
     void EraseProject(const std::string& name);
 
     // Durable only after Sync.

@@ -25,7 +25,7 @@ Analysis FromWire(const v1::Analysis& wire) {
   if (!wire.method().empty()) analysis.method = wire.method();
   analysis.run.options = {wire.options().begin(), wire.options().end()};
   if (wire.has_seed()) analysis.run.seed = wire.seed();
-  if (!wire.all()) {
+  if (!wire.all() && (wire.top() > 0 || !wire.has_fdr())) {
     const std::size_t usual = IsPlainNetwork(wire) ? 2'000'000 : 1000;
     analysis.run.top = wire.top() > 0 ? wire.top() : usual;
   }

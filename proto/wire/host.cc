@@ -24,6 +24,13 @@ void LowerToCgroup(const std::filesystem::path& root, std::filesystem::path grou
 
 }  // namespace
 
+std::size_t ResidentBytes() {
+  std::size_t mapped = 0;
+  std::size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
 std::size_t DefaultMemoryBudget() {
   auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   std::ifstream groups("/proc/self/cgroup");

@@ -141,7 +141,7 @@ TEST_F(Checkpointed, AnIncompleteCheckpointIsRebuilt) {
 TEST_F(Checkpointed, CheckpointsAtMostTripleTheBytesWritten) {
   EXPECT_GT(manifest_.generation(), 1);
   EXPECT_LE(manifest_.generation() * rig_.statistics->estimator()->moments().SavedBytes(),
-            2 * rig_.state().value_bytes);
+            2 * rig_.state().progress.value_bytes());
 }
 
 TEST_F(Checkpointed, AGrownPanelSurvivesARestart) {

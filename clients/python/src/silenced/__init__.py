@@ -8,9 +8,10 @@
 from .client import Client
 from .cluster import infer_on_cluster
 from .errors import Error
+from .explanation import Explanation
 from .jobs import Analysis, Job
 from .mirror import Change, Mirror
 from .results import Sent, Status
 
-__all__ = ["Analysis", "Change", "Client", "Error", "Job", "Mirror", "Sent", "Status",
-           "infer_on_cluster"]
+__all__ = ["Analysis", "Change", "Client", "Error", "Explanation", "Job", "Mirror", "Sent",
+           "Status", "infer_on_cluster"]

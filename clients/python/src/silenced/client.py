@@ -10,6 +10,8 @@ import pandas as pd
 from . import packing
 from .connection import Connection, default_endpoint
 from .errors import Error
+from .explanation import Explanation, make_explanation
+from .history import When, diff_frame, history_frame, revision_frame, when_message
 from .jobs import Analysis, Job, Top, make_job, set_top, staleness_notes
 from .labels import Label, make_labels
 from .mirror import Change
@@ -142,14 +144,18 @@ class Client:
         return check_not_failed(make_status(self._session.call(request, "status")))
 
     def edges(self, project: str, top: Top = 1000, *, method: str = "live",
-              job: int = 0) -> pd.DataFrame:
+              at: When = None, job: int = 0, gene: str = "") -> pd.DataFrame:
         """The columns regulator, target, score and weight; best first, with exact values.
 
         With another `method`, it is the newest network that a job made by it. With `job`, it is
-        that job's result, which may have more columns or be a table of its own.
+        that job's result, which may have more columns or be a table of its own. With `at`, it is
+        a past network, of which only the top K is kept. With `gene`, it is that gene's best `top`
+        regulators and best `top` targets in the live network.
         """
-        query = pb.EdgesRequest(method=method, job=job)
+        query = pb.EdgesRequest(method=method, job=job, gene=gene)
         set_top(query, top)
+        if at is not None:
+            query.at.CopyFrom(when_message(at))
         frames = []
         for page in self._session.pages(pb.Request(project=project, edges=query), "edges"):
             frames.append(page_frame(page))
@@ -161,6 +167,38 @@ class Client:
                 self._note(f"{project} is warming up: it has edges after "
                            f"{status.experiments_needed} more experiments")
         return pd.concat(frames, ignore_index=True)
+
+    def explain(self, project: str, regulator: str, target: str, *,
+                points: int = 2000) -> Explanation:
+        """Why the live network has, or lacks, an edge; with its values in `points` experiments."""
+        query = pb.ExplainRequest(regulator=regulator, target=target, most_points=points)
+        request = pb.Request(project=project, explain=query)
+        return make_explanation(self._session.call(request, "explanation"))
+
+    def history(self, project: str, regulator: str = "", target: str = "") -> pd.DataFrame:
+        """The kept revisions; for an edge, also its score, weight and rank in each, or NaN."""
+        request = pb.Request(project=project, history=dict(regulator=regulator, target=target))
+        return history_frame(self._session.call(request, "history"))
+
+    def diff(self, project: str, before: When, after: When = None, *, top: int = 0) -> pd.DataFrame:
+        """The edges that entered, left or changed among the best `top`, by default K."""
+        query = pb.DiffRequest(before=when_message(before), after=when_message(after), top=top)
+        return diff_frame(self._session.call(pb.Request(project=project, diff=query), "diff"))
+
+    def pin(self, project: str, name: str, at: When = None) -> None:
+        """Keeps a network for good; by default that of every change so far."""
+        if at is None:
+            self.wait(project)
+        self._change(pb.Request(project=project, pin=dict(name=name, at=when_message(at))))
+
+    def unpin(self, project: str, name: str) -> None:
+        self._change(pb.Request(project=project, unpin=dict(name=name)))
+
+    def pins(self, project: str) -> pd.DataFrame:
+        """By name: the revision, its time, sequence and experiments."""
+        pins = self._session.call(pb.Request(project=project, pins={}), "pins").pins
+        names = pd.Index([pin.name for pin in pins], name="name")
+        return revision_frame(pin.revision for pin in pins).set_index(names)
 
     def start_job(self, project: str, analysis: Analysis, *, rerun_after: int = 0) -> int:
         """Returns the job's number. It runs again after every `rerun_after` changes, if given."""

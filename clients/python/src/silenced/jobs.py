@@ -19,7 +19,7 @@ class Analysis:
     method: str = "live"
     options: Mapping[str, object] = dataclasses.field(default_factory=dict)
     seed: int = 1
-    # How many edges to keep: by default 2,000,000 of a plain network, else 1,000.
+    # How many edges to keep: by default 2,000,000 of a plain network, else as in `infer`.
     top: Top | None = None
     bootstrap: int = 0
     fdr: float | None = None
