@@ -8,7 +8,7 @@ target_link_libraries(silenced_formats
   PUBLIC silenced_data
   PRIVATE PkgConfig::isal PkgConfig::lzf)
 target_include_directories(silenced_formats SYSTEM PRIVATE ${hdf5_INCLUDE_DIRS})
-target_compile_options(silenced_formats PRIVATE -O3 -fopenmp-simd)
+target_compile_options(silenced_formats PRIVATE ${hot} -fopenmp-simd)
 
 # Static, so that commands that read no workbook or HDF5 file do not pay for loading them.
 foreach(library hdf5_serial sz aec minizip expat z)

@@ -138,12 +138,19 @@ namespace silenced {
 // Not Highway's own dispatch: that needs libhwy.so, which spends 3 ms calibrating a timer whenever
 // a program starts.
 std::vector<KernelSet> SupportedKernels() {
+  // Feature by feature, since Clang 14 does not know the levels x86-64-v3 and v4 here.
+  [[maybe_unused]] const bool v3 = __builtin_cpu_supports("avx2") &&
+                                   __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
+                                   __builtin_cpu_supports("bmi2");
+  [[maybe_unused]] const bool v4 =
+      v3 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
   std::vector<KernelSet> sets;
 #if HWY_TARGETS & HWY_AVX3
-  if (__builtin_cpu_supports("x86-64-v4")) sets.push_back(N_AVX3::Kernels());
+  if (v4) sets.push_back(N_AVX3::Kernels());
 #endif
 #if HWY_TARGETS & HWY_AVX2
-  if (__builtin_cpu_supports("x86-64-v3")) sets.push_back(N_AVX2::Kernels());
+  if (v3) sets.push_back(N_AVX2::Kernels());
 #endif
 #if HWY_TARGETS & HWY_SSSE3
   if (__builtin_cpu_supports("ssse3")) sets.push_back(N_SSSE3::Kernels());
