@@ -5,6 +5,8 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/console.h"
 #include "clients/formats/gmt.h"
+#include "core/conditions/condition.h"
+#include "core/conditions/difference.h"
 #include "core/evaluation/prediction.h"
 #include "core/resampling/confidence.h"
 
@@ -37,12 +39,20 @@ void AnalysisArguments::Declare(Usage& usage) {
         [this](const std::string& text) {
           analysis_.resamples = ParseCount(text, kMostResamples);
         }},
-       {"--fdr", "Q", "Keep the edges whose rate is at most Q (implies --bootstrap 100)",
+       {"--fdr", "Q", "Keep the edges whose rate is at most Q (alone, implies --bootstrap 100)",
         [this](const std::string& text) { analysis_.fdr = ParseNumber(text); }},
        {"--predict", "FOLDS", "Give instead how well the network predicts held-out experiments",
         [this](const std::string& text) { analysis_.folds = ParseCount(text, kMostFolds); }},
        {"--enrich", "FILE", "Give instead the enrichment of targets in a GMT file's gene sets",
-        [this](const std::string& path) { gene_set_file_ = path; }}});
+        [this](const std::string& path) { gene_set_file_ = path; }},
+       {"--tag", "NAME=VALUE", "Use only the experiments with this tag",
+        [this](const std::string& tag) { CheckTag(analysis_.tag = tag); }},
+       {"--versus", "NAME=VALUE", "Give instead the edges that differ between --tag and this one",
+        [this](const std::string& tag) { CheckTag(analysis_.versus = tag); }},
+       {"--permutations", "N", "How many test that difference (default 100)",
+        [this](const std::string& text) {
+          analysis_.permutations = ParseCount(text, kMostPermutations);
+        }}});
   usage.check = [this] { Check(); };
 }
 

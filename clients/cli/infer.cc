@@ -66,7 +66,7 @@ Example:
     const Inference result = AnalyseHere(analysis, ProblemOf(dataset));
     const std::vector<std::string>& genes = dataset.study().panel->genes();
     PrintFindings(result, genes, format_);
-    if (!result.table.empty()) return;
+    if (!result.table.empty() || !analysis.tag.empty()) return;
     Note(fmt::format("{} from {} of {}", Count(result.edges.size(), "edge"),
                      Count(dataset.entries().size(), "experiment"), Count(genes.size(), "gene")));
   }

@@ -1,7 +1,6 @@
 #include "core/explanation/lookup.h"
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include <algorithm>
 
@@ -10,21 +9,9 @@
 
 namespace silenced {
 
-std::uint32_t RequireGene(const Panel& panel, const std::string& name) {
-  if (const auto gene = panel.Find(name)) return *gene;
-  const auto recased = std::ranges::find_if(panel.genes(), [&](const std::string& gene) {
-    return gene.size() == name.size() && strcasecmp(gene.c_str(), name.c_str()) == 0;
-  });
-  throw Error(
-      ErrorCode::kNotFound,
-      fmt::format("the project has no gene {}; {}", Quoted(name),
-                  recased != panel.genes().end() ? fmt::format("did you mean {}?", Quoted(*recased))
-                                                 : "its genes are " + Sample(panel.genes())));
-}
-
 std::array<std::uint32_t, 2> RequirePair(const Study& study, const std::string& regulator,
                                          const std::string& target) {
-  const std::array genes{RequireGene(*study.panel, regulator), RequireGene(*study.panel, target)};
+  const std::array genes{KnownGene(*study.panel, regulator), KnownGene(*study.panel, target)};
   if (regulator == target) {
     throw Error(fmt::format("the network has no edge from a gene to itself ({}); name two genes",
                             Quoted(regulator)));

@@ -9,9 +9,6 @@
 
 namespace silenced {
 
-// Throws for a name that the panel lacks, with its other spelling if there is one.
-std::uint32_t RequireGene(const Panel& panel, const std::string& name);
-
 // The indices of both. Throws, with the remedy, if they cannot be the ends of an edge.
 std::array<std::uint32_t, 2> RequirePair(const Study& study, const std::string& regulator,
                                          const std::string& target);

@@ -24,6 +24,12 @@ struct Analysis {
   std::size_t folds = 0;
   // Tests each regulator's targets for enrichment in these.
   std::vector<GeneSet> gene_sets;
+  // Only the experiments with this tag, written "NAME=VALUE".
+  std::string tag;
+  // Gives instead the edges that differ between `tag` and this one; `fdr` then cuts their list.
+  std::string versus;
+  // Zero is the default.
+  std::size_t permutations = 0;
 
   // Throws for what no problem would make right.
   void Check() const;

@@ -9,19 +9,38 @@ namespace silenced {
 
 std::vector<Edge> Reruns::Best(const Problem& problem, std::size_t count, std::size_t index,
                                const std::function<void(double)>& progress) {
-  const RunOptions inner{.top = count,
-                         .seed = Mix(Mix(options_.seed) + index + 1),
-                         .options = options_.options,
-                         .progress = progress,
-                         .cancel = options_.cancel};
-  const auto infer = [&] {
+  RunOptions inner = InnerOptions(index);
+  inner.top = count;
+  inner.progress = progress;
+  std::vector<Edge> edges;
+  WhenThereIsRoom([&] {
     BestEdges best(count, problem.study.panel->genes());
     Run run(method_, inner, budget_, best);
     run.NewReservation().Resize(2 * BestEdges::Bytes(count), "this list of edges",
                                 "ask for fewer with --top");
     method_.infer(problem, run);
-    return best.TakeUnordered();
-  };
+    edges = best.TakeUnordered();
+  });
+  return edges;
+}
+
+void Reruns::Every(const Problem& problem, std::size_t index,
+                   const std::function<void(std::span<const Edge>)>& take) {
+  const RunOptions inner = InnerOptions(index);
+  WhenThereIsRoom([&] {
+    BestEdges all(take);
+    Run run(method_, inner, budget_, all);
+    method_.infer(problem, run);
+  });
+}
+
+RunOptions Reruns::InnerOptions(std::size_t index) const {
+  return {.seed = Mix(Mix(options_.seed) + index + 1),
+          .options = options_.options,
+          .cancel = options_.cancel};
+}
+
+void Reruns::WhenThereIsRoom(const std::function<void()>& infer) {
   try {
     const std::shared_lock beside_others(company_);
     return infer();
@@ -33,7 +52,7 @@ std::vector<Edge> Reruns::Best(const Problem& problem, std::size_t count, std::s
     if (error.code != ErrorCode::kTooLarge) throw;
   }
   const std::unique_lock alone(company_);
-  return infer();
+  infer();
 }
 
 }  // namespace silenced

@@ -25,8 +25,14 @@ class Reruns {
   // run that the budget cannot hold beside the others waits until it is alone.
   std::vector<Edge> Best(const Problem& problem, std::size_t count, std::size_t index,
                          const std::function<void(double)>& progress = {});
+  // The same, but it passes on every edge, from any thread.
+  void Every(const Problem& problem, std::size_t index,
+             const std::function<void(std::span<const Edge>)>& take);
 
  private:
+  RunOptions InnerOptions(std::size_t index) const;
+  void WhenThereIsRoom(const std::function<void()>& infer);
+
   const Method& method_;
   const RunOptions& options_;
   MemoryBudget& budget_;

@@ -20,7 +20,8 @@ enum class DrawnFor : std::uint64_t {
   kResample,
   kShuffle,
   kFolds,
-  kBaseline
+  kBaseline,
+  kConditions
 };
 
 class PortableRandom {

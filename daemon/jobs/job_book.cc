@@ -24,6 +24,9 @@ std::string TitleOf(const Analysis& analysis) {
   std::string title = analysis.method;
   for (const auto& [name, value] : analysis.run.options)
     title += fmt::format(" {}={}", name, value);
+  if (!analysis.tag.empty()) title += ", " + analysis.tag;
+  if (!analysis.versus.empty()) title += " versus " + analysis.versus;
+  if (analysis.permutations > 0) title += ", " + Count(analysis.permutations, "permutation");
   if (analysis.resamples > 0) title += ", " + Count(analysis.resamples, "resample");
   if (analysis.fdr) title += fmt::format(", FDR {}", *analysis.fdr);
   if (analysis.folds > 0) title += ", prediction in " + Count(analysis.folds, "fold");
@@ -33,9 +36,14 @@ std::string TitleOf(const Analysis& analysis) {
   return title;
 }
 
-bool HasNetwork(const JobEntry& entry) {
+// Of the whole project, and not of a condition.
+bool MakesNetwork(const JobEntry& entry) {
   const v1::Analysis& analysis = entry.record.analysis();
-  return entry.summary().has_result() && analysis.folds() == 0 && analysis.gene_sets().empty();
+  return analysis.folds() == 0 && analysis.gene_sets().empty() && analysis.tag().empty();
+}
+
+bool HasNetwork(const JobEntry& entry) {
+  return entry.summary().has_result() && MakesNetwork(entry);
 }
 
 }  // namespace
@@ -166,7 +174,7 @@ const JobEntry& JobBook::NewestNetwork(const std::string& method) const {
   std::string remedy =
       fmt::format("start one with `silence job start {} --method {}`", project->name, method);
   for (const auto& [id, entry] : entries) {
-    if (entry->record.analysis().method() != method) continue;
+    if (entry->record.analysis().method() != method || !MakesNetwork(*entry)) continue;
     if (entry->active()) {
       remedy = fmt::format("wait for it with `silence job follow {} {}`", project->name, id);
     }

@@ -72,7 +72,7 @@ void AskNeighbours(const Service::Parts& parts, const v1::Request& request, std:
                           const std::shared_ptr<const ProjectState>& project) {
     const Panel& panel = *project->study.panel;
     const auto edges = std::make_shared<std::vector<Edge>>();
-    if (panel.size() > 0) *edges = network.estimator().Around(RequireGene(panel, name), count);
+    if (panel.size() > 0) *edges = network.estimator().Around(KnownGene(panel, name), count);
     deliver({edges, edges->size(), network.position()});
   };
   parts.compute.Ask(parts.board.Find(request.project()).project->id, {answer, respond});

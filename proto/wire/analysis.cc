@@ -17,6 +17,9 @@ v1::Analysis ToWire(const Analysis& analysis) {
     added.set_name(set.name);
     added.mutable_genes()->Assign(set.genes.begin(), set.genes.end());
   }
+  wire.set_tag(analysis.tag);
+  wire.set_versus(analysis.versus);
+  wire.set_permutations(analysis.permutations);
   return wire;
 }
 
@@ -35,12 +38,15 @@ Analysis FromWire(const v1::Analysis& wire) {
   for (const v1::Analysis::GeneSet& set : wire.gene_sets()) {
     analysis.gene_sets.push_back({set.name(), {set.genes().begin(), set.genes().end()}});
   }
+  analysis.tag = wire.tag();
+  analysis.versus = wire.versus();
+  analysis.permutations = wire.permutations();
   return analysis;
 }
 
 bool IsPlainNetwork(const v1::Analysis& analysis) {
   return analysis.resamples() == 0 && !analysis.has_fdr() && analysis.folds() == 0 &&
-         analysis.gene_sets().empty();
+         analysis.gene_sets().empty() && analysis.versus().empty();
 }
 
 }  // namespace silenced

@@ -127,7 +127,7 @@ def test_questions_without_an_answer(lab):
     lab.send(frame)
     assert "did you mean 'g5'?" in lab.refusal("explain", "p", "g0", "G5")
     assert "did you mean 'g5'?" in lab.refusal("edges", "p", "--gene", "G5")
-    assert "no gene 'x'; its genes are g0, g1" in lab.refusal("explain", "p", "x", "g5")
+    assert "no gene 'x'" in lab.refusal("explain", "p", "x", "g5")
     assert "in reverse" in lab.refusal("explain", "p", "g5", "g0")
     assert "configure --regulators" in lab.refusal("explain", "p", "g5", "g6")
     assert "to itself" in lab.refusal("explain", "p", "g0", "g0")

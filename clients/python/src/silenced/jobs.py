@@ -26,11 +26,16 @@ class Analysis:
     predict: int = 0
     # The genes of each set, by its name.
     enrich: Mapping[str, Iterable[str]] = dataclasses.field(default_factory=dict)
+    # Conditions, each as "NAME=VALUE".
+    tag: str = ""
+    versus: str = ""
+    permutations: int = 0
 
     def message(self) -> pb.Analysis:
         message = pb.Analysis(
             method=self.method, options={name: str(value) for name, value in self.options.items()},
             seed=self.seed, resamples=self.bootstrap, fdr=self.fdr, folds=self.predict,
+            tag=self.tag, versus=self.versus, permutations=self.permutations,
             gene_sets=[dict(name=name, genes=list(genes)) for name, genes in self.enrich.items()])
         if self.top is not None:
             set_top(message, self.top)
