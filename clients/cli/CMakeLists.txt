@@ -4,7 +4,8 @@ find_package(nlohmann_json REQUIRED)
 find_sources()
 add_executable(silence ${sources})
 target_link_libraries(silence
-  PRIVATE silenced_client silenced_formats silenced_core CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE silenced_dashboard silenced_client silenced_formats silenced_core
+          CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # The subcommands are small beside the headers that they share, so they compile as one unit. The
 # two files that hold a large header-only library stay apart, and rarely need compiling again.

@@ -31,6 +31,7 @@ std::unique_ptr<Command> MakeExport();
 std::unique_ptr<Command> MakeEdges();
 std::unique_ptr<Command> MakeExplain();
 std::unique_ptr<Command> MakeWatch();
+std::unique_ptr<Command> MakeDashboard();
 std::unique_ptr<Command> MakeStatus();
 std::unique_ptr<Command> MakeList();
 std::unique_ptr<Command> MakeDelete();

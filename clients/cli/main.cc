@@ -47,6 +47,7 @@ int RunProgram(std::span<char*> words) {
                             MakeEdges(),
                             MakeExplain(),
                             MakeWatch(),
+                            MakeDashboard(),
                             MakeHistory(),
                             MakeDiff(),
                             MakeGroup("pin", "Keep networks for good, and export what made them"),
