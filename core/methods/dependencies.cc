@@ -42,7 +42,7 @@ Method TigressMethod() {
             "Random halves of the experiments",
             {},
             2,
-            kMostResamples},
+            kMostHalvings},
            {"steps",
             fmt::format("{}", usual.steps),
             "Regulators picked in each half",

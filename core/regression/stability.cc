@@ -17,7 +17,7 @@ namespace {
 // A piece's result lists only the counters that it raises, each as one whole number: the counter's
 // index within the block, and below it the area. A target has a counter for each Lars::Entry.
 constexpr unsigned kAreaBits = 20;
-static_assert(kMostResamples * kMostLarsSteps < 1U << kAreaBits);
+static_assert(kMostHalvings * kMostLarsSteps < 1U << kAreaBits);
 
 std::size_t PartsOf(std::size_t total, std::size_t size) { return (total + size - 1) / size; }
 

@@ -8,7 +8,7 @@
 
 namespace silenced {
 
-inline constexpr std::size_t kMostResamples = 20'000;
+inline constexpr std::size_t kMostHalvings = 20'000;
 inline constexpr std::size_t kMostLarsSteps = 50;
 
 struct StabilityOptions {
