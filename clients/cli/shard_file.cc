@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "clients/formats/file_bytes.h"
+#include "core/data/intake.h"
 #include "core/data/mix.h"
 #include "core/data/text.h"
 #include "proto/wire/analysis.h"
@@ -200,12 +201,20 @@ MergedShards::MergedShards(std::span<const std::filesystem::path> files) {
     }
   }
   CheckNoneMissing(heads);
+  for (const Dataset::Entry& entry : entries_) {
+    if (entry.genes > problem_.genes()) throw Error("a shard's experiments do not fit its genes");
+    CheckShape(entry.values.view(), entry.genes);
+  }
 }
 
 void MergedShards::Take(std::string_view kind, const std::string& bytes) {
   Study& study = problem_.study;
   if (kind == "analysis") analysis_ = FromWire(ParseShardRecord<v1::Analysis>(bytes));
-  if (kind == "settings") study.transform = TransformOf(ParseShardRecord<v1::Settings>(bytes));
+  if (kind == "settings") {
+    const auto settings = ParseShardRecord<v1::Settings>(bytes);
+    if (!v1::Transform_IsValid(settings.transform())) throw Error("a shard's transform is unknown");
+    study.transform = TransformOf(settings);
+  }
   if (kind == "genes") {
     const auto names = ParseShardRecord<v1::Genes>(bytes);
     study.regulators = {names.regulators().begin(), names.regulators().end()};

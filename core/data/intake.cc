@@ -42,25 +42,6 @@ void CheckGeneNames(std::span<const std::string> genes) {
   }
 }
 
-void CheckShape(ValuesView values, std::size_t genes) {
-  const auto& positions = values.positions;
-  if (!values.sparse && (values.values.size() != genes || !positions.empty())) {
-    throw Error(fmt::format("it has {} for {}; send one for each gene, or sparse values",
-                            Count(values.values.size(), "value"), Count(genes, "gene")));
-  }
-  if (values.sparse && (positions.size() != values.values.size() ||
-                        std::adjacent_find(positions.begin(), positions.end(),
-                                           std::greater_equal()) != positions.end() ||
-                        (!positions.empty() && positions.back() >= genes))) {
-    throw Error("sparse values need one position each, ascending and within the genes");
-  }
-  if (values.values.size() == genes &&
-      std::all_of(values.values.begin(), values.values.end(),
-                  [](double value) { return std::isnan(value); })) {
-    throw Error("every value is missing; leave it out");
-  }
-}
-
 // Runs `step` for each experiment on all threads, and lays any error at that experiment's door.
 void ForEach(std::span<const Offered> experiments,
              const std::function<void(const Offered&, std::size_t index)>& step) {
@@ -152,6 +133,25 @@ double Spread(const Transform& transform, const Values& stored, std::size_t gene
 }
 
 }  // namespace
+
+void CheckShape(ValuesView values, std::size_t genes) {
+  const auto& positions = values.positions;
+  if (!values.sparse && (values.values.size() != genes || !positions.empty())) {
+    throw Error(fmt::format("it has {} for {}; send one for each gene, or sparse values",
+                            Count(values.values.size(), "value"), Count(genes, "gene")));
+  }
+  if (values.sparse && (positions.size() != values.values.size() ||
+                        std::adjacent_find(positions.begin(), positions.end(),
+                                           std::greater_equal()) != positions.end() ||
+                        (!positions.empty() && positions.back() >= genes))) {
+    throw Error("sparse values need one position each, ascending and within the genes");
+  }
+  if (values.values.size() == genes &&
+      std::all_of(values.values.begin(), values.values.end(),
+                  [](double value) { return std::isnan(value); })) {
+    throw Error("every value is missing; leave it out");
+  }
+}
 
 Admission Admit(const Study& study, std::span<const std::string> genes,
                 std::span<const Offered> experiments, const IntakeOptions& options) {

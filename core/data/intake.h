@@ -50,6 +50,9 @@ struct Admission {
 Admission Admit(const Study& study, std::span<const std::string> genes,
                 std::span<const Offered> experiments, const IntakeOptions& options);
 
+// Throws unless the values are laid out against that many genes, and some are measured.
+void CheckShape(ValuesView values, std::size_t genes);
+
 // Throws for labels that are unfit.
 void CheckLabels(const Labels& labels, const Panel& panel);
 
