@@ -116,17 +116,16 @@ class Comparison {
   Comparison(Reruns& reruns, const PairTable& table, const Splits& splits)
       : reruns_(reruns), table_(table), splits_(splits) {}
 
-  // Splits are numbered from 1; 0 is the real one.
   std::vector<double> Differences(std::size_t split) const {
-    const auto sides = splits_.Permuted({reruns_.outer().seed(), DrawnFor::kConditions, split});
+    const std::array<Problem, 2> sides = splits_.Split(split);
     std::vector<double> differences(table_.size());
     AddWeights(sides[0], 2 * split, 1, differences);
     AddWeights(sides[1], 2 * split + 1, -1, differences);
     return differences;
   }
 
-  std::array<std::vector<double>, 2> RealWeights() const {
-    const std::array<Problem, 2> sides = splits_.Real();
+  std::array<std::vector<double>, 2> ConditionWeights() const {
+    const std::array<Problem, 2> sides = splits_.Conditions();
     std::array<std::vector<double>, 2> weights;
     ParallelTasks(2, [&](std::size_t side) {
       weights[side].resize(table_.size());
@@ -198,8 +197,8 @@ std::pair<ExperimentRows, std::size_t> RowsOfBoth(const Problem& problem,
 
 std::vector<std::string> DescribeDifference(const DifferenceOptions& difference,
                                             const Splits& splits, const Tails& tails) {
-  std::vector<std::string> notes = splits.Describe();
-  const std::array<Problem, 2> sides = splits.Real();
+  std::vector<std::string> notes = splits.notes();
+  const std::array<Problem, 2> sides = splits.Conditions();
   if (std::min(sides[0].dof(), sides[1].dof()) < kWarmUpDof) {
     notes.emplace_back("a condition has so few experiments that only a vast difference can show");
   }
@@ -235,11 +234,11 @@ Inference InferDifference(const Method& method, const Problem& problem, const Ru
   Run& run = reruns.outer();
   // The null's two tables, and one for each thread or three for the real split.
   run.Reserve((2 + std::max<std::size_t>(ThreadCount(), 3)) * table.size() * sizeof(double) +
-                  Splits::Bytes(both) + ThreadCount() * Splits::SplitBytes(both),
+                  Expression::Bytes(both),
               "this comparison");
-  const Splits splits(both, first_count);
+  const Splits splits(both, first_count, options.seed);
   const Comparison comparison(reruns, table, splits);
-  const double step = 1 / static_cast<double>(kReferenceSplits + difference.permutations + 1);
+  const double step = 1 / static_cast<double>(kReferenceSplits + difference.permutations + 2);
   const NullScale scale = comparison.Calibrate(step);
 
   Tails tails;
@@ -255,9 +254,8 @@ Inference InferDifference(const Method& method, const Problem& problem, const Ru
        .use = [&](std::size_t, std::span<const double> tally) { tails.AddPermuted(tally); }});
   if (run.partial()) return {};
 
-  const auto [with_tag, with_versus] = comparison.RealWeights();
-  std::vector<double> statistics(table.size());
-  std::ranges::transform(with_tag, with_versus, statistics.begin(), std::minus());
+  const auto [with_tag, with_versus] = comparison.ConditionWeights();
+  std::vector<double> statistics = comparison.Differences(0);
   scale.Standardise(statistics);
   tails.SetReal(TallyStatistics(statistics));
   if (difference.fdr) count = std::min(count, tails.Discoveries(*difference.fdr));
@@ -276,7 +274,7 @@ Inference InferDifference(const Method& method, const Problem& problem, const Ru
     for (std::size_t i = 0; i < numbers.size(); ++i)
       result.columns[i].numbers.push_back(numbers[i]);
   }
-  run.Advance(step);
+  run.Advance(2 * step);
   return result;
 }
 

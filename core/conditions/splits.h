@@ -1,10 +1,9 @@
 // Two conditions' experiments, and other splits of them that are as likely if the two differ only
 // in their means.
 //
-// A cell is one condition's part of one batch. Exchanging raw experiments would turn a difference
-// of means into correlation, and exchanging deviations from the mean would ignore that a cell's
-// sum to zero. So a cell of n is rotated into its mean and n - 1 uncorrelated contrasts, contrasts
-// are exchanged, and each cell is rotated back.
+// A cell is one condition's part of one batch. Experiments of two cells are never centred together,
+// since a difference of means would pass for correlation. Values are never altered, so ties, zeros
+// and outliers are the same in every split.
 #pragma once
 
 #include <array>
@@ -20,48 +19,42 @@ namespace silenced {
 class Splits {
  public:
   // Its first `first_count` experiments are one condition, and the rest the other. The problem must
-  // outlive this.
-  Splits(const Problem& both, std::size_t first_count);
-  // For this, and for each split that is in use.
-  static std::size_t Bytes(const Problem& both) { return 2 * Expression::Bytes(both); }
-  static std::size_t SplitBytes(const Problem& both) { return Expression::Bytes(both); }
+  // outlive this, and this the problems that it gives. It takes the memory of an Expression.
+  Splits(const Problem& both, std::size_t first_count, std::uint64_t seed);
 
-  // Both read from this object. Thread-safe.
-  std::array<Problem, 2> Real() const;
-  std::array<Problem, 2> Permuted(PortableRandom random) const;
+  std::array<Problem, 2> Conditions() const;
+  // Split 0 has the conditions as its sides, but is centred in groups like those of the permuted
+  // splits, so that it has no more degrees of freedom than they do. Thread-safe.
+  std::array<Problem, 2> Split(std::size_t index) const;
 
-  bool VariesInBoth(std::size_t gene) const;
+  bool VariesInBoth(std::size_t gene) const { return varies_[gene] != 0; }
   // Sentences on what is exchanged.
-  std::vector<std::string> Describe() const;
+  const std::vector<std::string>& notes() const { return notes_; }
 
  private:
   struct Cell {
     std::size_t side = 0;
-    // The last row has no contrast.
     ExperimentRows rows;
   };
+  using CellList = std::vector<std::size_t>;
 
-  void Rotate(Cell& cell);
-  void Stratify(const std::vector<std::array<std::size_t, 2>>& batches);
-  Problem Unlabelled(const std::vector<std::size_t>& cells) const;
-  const double* Rotated(std::size_t row) const { return &rotated_[row * genes_]; }
+  void FindVarying();
+  void PlanShared(const std::vector<CellList>& batches);
+  void PlanApart(const CellList& cells);
+  // Those of each size that both conditions have.
+  std::vector<CellList> BySize(const CellList& cells) const;
+  CellList Chop(const CellList& cells);
 
-  const Problem& both_;
-  std::size_t genes_;
+  std::size_t first_count_;
+  std::size_t experiments_;
+  std::uint64_t seed_;
   Expression values_;
+  std::vector<char> varies_;
   std::vector<Cell> cells_;
-  // By row: its contrast, or for a cell's last row the cell's mean.
-  std::vector<double> rotated_;
-  // For each side, by gene: the centred and the raw sum of squares.
-  std::array<std::vector<double>, 2> squares_;
-  std::array<std::vector<double>, 2> raw_squares_;
-
-  // Each lists cells that exchange contrasts.
-  std::vector<std::vector<std::size_t>> strata_;
-  // Cells that change sides whole.
-  std::vector<std::size_t> whole_;
-  std::size_t shared_batches_ = 0;
-  std::size_t confounded_batches_ = 0;
+  // Each lists cells that exchange single experiments, or that change sides whole.
+  std::vector<CellList> mixing_;
+  std::vector<CellList> whole_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace silenced

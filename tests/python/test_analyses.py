@@ -44,3 +44,19 @@ def test_a_cluster_gives_the_result_of_a_single_run(silenced, lab):
         with pytest.raises(silenced.Error, match="absent.tsv"):
             silenced.infer_on_cluster(dask, ["absent.tsv"], program=program)
     pd.testing.assert_frame_equal(edges, lab.infer(*arguments), check_exact=True)
+
+
+def test_explanations_and_conditions(silenced, client):
+    frame = networks.generate(40, 30)
+    client.send("p", frame, genes_in="columns", tags={"diet": ["fat", "lean"] * 20}, wait=True)
+    a, b, score, _ = client.edges("p").loc[2]
+    edge = client.explain("p", a, b)
+    assert (edge.rank, edge.score, edge.perturbation) == (3, pytest.approx(score), None)
+    assert edge.correlation == pytest.approx(frame[a].corr(frame[b]))
+    assert list(edge.points["target"]) == list(frame[b]) and len(edge.mediators) == 10
+    assert len(client.edges("p", 3, gene=a)) == 6
+
+    analysis = silenced.Analysis(tag="diet=fat", versus="diet=lean", permutations=20)
+    job = client.follow_job("p", client.start_job("p", analysis))
+    assert job.title == "live, diet=fat versus diet=lean, 20 permutations"
+    assert {"weight_tag", "weight_versus", "p", "fdr"} <= set(client.edges("p", job=job.id))
