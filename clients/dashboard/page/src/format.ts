@@ -1,8 +1,13 @@
 // Numbers and times as the page writes them.
 
 const whole = new Intl.NumberFormat("en");
-const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+const moment = new Intl.DateTimeFormat(undefined, {
+  dateStyle: "medium",
+  timeStyle: "short",
+  hourCycle: "h23",
+});
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+const calendar = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 const relative = new Intl.RelativeTimeFormat("en");
 
 type Integer = number | bigint;
@@ -14,15 +19,14 @@ export const count = (value: Integer, noun: string): string =>
 
 export const decimal = (value: number): string => (Number.isNaN(value) ? "–" : value.toFixed(2));
 
-/** With its sign, and two significant digits at least. */
-export function signed(value: number): string {
+export function signed(value: number, decimals = 2): string {
   if (Number.isNaN(value)) return "–";
-  const size = Math.abs(value);
-  if (size < 1e-6) return "0";
-  return (value < 0 ? "−" : "+") + (size < 0.1 ? size.toPrecision(2) : size.toFixed(2));
+  return (value < 0 ? "−" : "+") + Math.abs(value).toFixed(decimals);
 }
 
 export const dateAndTime = (milliseconds: Integer): string => moment.format(Number(milliseconds));
+
+export const day = (milliseconds: Integer): string => calendar.format(Number(milliseconds));
 
 export const timeOfDay = (milliseconds: Integer): string => clock.format(Number(milliseconds));
 

@@ -3,27 +3,32 @@ import cytoscape, { type Core, type EventObjectEdge, type EventObjectNode } from
 
 import type { Edge } from "../data/edges";
 import { geneLink, go, link } from "../route";
-import { Layout } from "./layout";
+import type { Layout } from "./layout";
 import { GRAPH_STYLE } from "./style";
 
 const MARGIN = 20;
 const CLOSEST_FIT = 1.3;
 const NEW_MILLISECONDS = 2500;
 
-type Looks = Record<string, number | boolean>;
+type Looks = Record<string, number | boolean | string>;
 
 function geneLooks(edges: Edge[]): Map<string, Looks> {
   const targets = new Map(edges.map((edge) => [edge.target, 0]));
   for (const { regulator } of edges) targets.set(regulator, (targets.get(regulator) ?? 0) + 1);
-  const size = (count: number) => Math.min(30, Math.round(9 + 3 * Math.sqrt(count)));
+  const size = (count: number) => Math.min(26, Math.round(9 + 3 * Math.sqrt(count)));
+  // In a large graph, which is seen from afar, the main regulators keep legible names.
+  const afar = Math.round(Math.sqrt(targets.size / 100));
+  const font = (count: number) => 12 * (count >= 5 ? Math.max(1, afar) : 1);
   return new Map(
-    [...targets].map(([gene, count]) => [gene, { regulates: count > 0, size: size(count) }]),
+    [...targets].map(([gene, count]) => [
+      gene,
+      { regulates: count > 0, size: size(count), font: font(count) },
+    ]),
   );
 }
 
 export class Graph {
   private readonly cy: Core;
-  private readonly layout = new Layout();
   private readonly sizeWatcher = new ResizeObserver(() => {
     this.cy.resize();
     this.fit();
@@ -32,7 +37,10 @@ export class Graph {
   /** Once the user has panned or zoomed, the view is theirs until they ask for a fit. */
   private steered = false;
 
-  constructor(container: HTMLElement) {
+  constructor(
+    container: HTMLElement,
+    private readonly layout: Layout,
+  ) {
     this.cy = cytoscape({
       container,
       style: GRAPH_STYLE,
@@ -47,7 +55,7 @@ export class Graph {
       go(link({ regulator: edge.source().id(), target: edge.target().id() })),
     );
     this.cy.on("drag", "node", ({ target }: EventObjectNode) =>
-      this.layout.move(target.id(), target.position()),
+      this.layout.move?.(target.id(), target.position()),
     );
     this.cy.on("dragpan scrollzoom pinchzoom", () => (this.steered = true));
     this.cy.on("mouseover", "node, edge", () => (container.style.cursor = "pointer"));
@@ -83,14 +91,19 @@ export class Graph {
     };
     this.cy.batch(() => {
       this.cy.remove(this.cy.elements().filter((element) => !wanted.has(element.id())));
-      for (const [gene, looks] of genes) draw(gene, looks);
+      for (const [gene, looks] of genes)
+        draw(gene, { ...looks, side: this.layout.labelSide(gene) });
       for (const { key, regulator, target, score, weight } of edges) {
-        const width = 1 + Math.round((4 * score) / best) / 2;
-        draw(
-          key,
-          { width, represses: weight < 0, faint: !published(key) },
-          { source: regulator, target },
-        );
+        const width = 0.6 + Math.round((6 * score) / best) / 4;
+        const { centre } = this.layout;
+        const looks = {
+          width,
+          represses: weight < 0,
+          faint: !published(key),
+          inward: target === centre,
+          outward: regulator === centre,
+        };
+        draw(key, looks, { source: regulator, target });
       }
     });
     if (afresh) this.place();
@@ -139,7 +152,13 @@ export class Graph {
   }
 
   private place(): void {
-    this.cy.nodes().positions((node) => this.layout.position(node.id()));
+    this.cy.batch(() => {
+      for (const node of this.cy.nodes()) {
+        node
+          .position(this.layout.position(node.id()))
+          .data("side", this.layout.labelSide(node.id()));
+      }
+    });
     this.fit();
   }
 

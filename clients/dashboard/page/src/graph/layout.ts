@@ -1,134 +1,21 @@
-// Where genes stand. A gene keeps its place while edges come and go; newcomers fit in around it.
-import {
-  forceCollide,
-  forceLink,
-  forceManyBody,
-  forceSimulation,
-  forceX,
-  forceY,
-  type SimulationNodeDatum,
-} from "d3-force";
-
 import type { Edge } from "../data/edges";
 
-// Labels are wide, so the layout is made with round genes and then stretched.
-const STRETCH = 1.55;
-const RADIUS = 23;
-// The simulation's steps times its genes.
-const EFFORT = 14_000;
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-
-interface Point {
+export interface Point {
   x: number;
   y: number;
 }
 
-interface Body extends SimulationNodeDatum {
-  x: number;
-  y: number;
-  neighbours: Body[];
-  placed: boolean;
-}
+export type Side = "above" | "below" | "left" | "right";
 
-/** The `index`th of evenly spread points around `centre`. */
-function spiral(centre: Point, index: number, spacing: number): Point {
-  const [distance, angle] = [spacing * Math.sqrt(index), index * GOLDEN_ANGLE];
-  return { x: centre.x + distance * Math.cos(angle), y: centre.y + distance * Math.sin(angle) };
-}
-
-/** Places all that can be reached from `roots`, each around the gene that led to it. */
-function spread(roots: Body[]): void {
-  const queue = [...roots];
-  for (const body of queue) {
-    body.neighbours.forEach((next, index) => {
-      if (next.placed) return;
-      Object.assign(next, spiral(body, index + 1 + (queue.length % 3) / 3, 1.3 * RADIUS), {
-        placed: true,
-      });
-      queue.push(next);
-    });
-  }
-}
-
-/** Starting places: each loose group goes to the free spot nearest the centre, large hubs first. */
-function seed(bodies: Body[]): void {
-  spread(bodies.filter((body) => body.placed));
-  let spot = 0;
-  for (const hub of bodies.toSorted((a, b) => b.neighbours.length - a.neighbours.length)) {
-    if (hub.placed) continue;
-    const room = RADIUS * (1 + Math.sqrt(hub.neighbours.length));
-    const crowds = (body: Body) =>
-      body.placed && (body.x - hub.x) ** 2 + (body.y - hub.y) ** 2 < room ** 2;
-    do Object.assign(hub, spiral({ x: 0, y: 0 }, spot++, RADIUS / 2));
-    while (bodies.some(crowds));
-    hub.placed = true;
-    spread([hub]);
-  }
-}
-
-export class Layout {
-  private bodies = new Map<string, Body>();
-
-  /** Returns whether it began afresh, as it does when asked to or when most genes are new. */
-  update(edges: Edge[], afresh: boolean): boolean {
-    const bodies = new Map<string, Body>();
-    const bodyOf = (gene: string): Body => {
-      const body = bodies.get(gene) ?? { x: 0, y: 0, neighbours: [], placed: false };
-      bodies.set(gene, body);
-      return body;
-    };
-    const links = edges.map((edge) => ({
-      source: bodyOf(edge.regulator),
-      target: bodyOf(edge.target),
-    }));
-    for (const { source, target } of links) {
-      source.neighbours.push(target);
-      target.neighbours.push(source);
-    }
-
-    const known = [...this.bodies].filter(([gene]) => bodies.has(gene));
-    afresh ||= known.length < bodies.size / 3;
-    for (const [gene, { x, y }] of afresh ? [] : known) {
-      Object.assign(bodyOf(gene), { x, y, fx: x, fy: y, placed: true });
-    }
-    this.bodies = bodies;
-    if (afresh || known.length < bodies.size) this.settle(links, afresh);
-    return afresh;
-  }
-
-  position(gene: string): Point {
-    const { x, y } = this.bodies.get(gene) ?? { x: 0, y: 0 };
-    return { x: x * STRETCH, y };
-  }
-
-  move(gene: string, { x, y }: Point): void {
-    Object.assign(this.bodies.get(gene) ?? {}, { x: x / STRETCH, y });
-  }
-
-  private settle(links: { source: Body; target: Body }[], afresh: boolean): void {
-    const bodies = [...this.bodies.values()];
-    seed(bodies);
-    const steps = Math.ceil(
-      afresh
-        ? Math.min(200, 60 + EFFORT / bodies.length)
-        : Math.min(40, EFFORT / 4 / bodies.length),
-    );
-    const length = ({ source, target }: (typeof links)[number]) =>
-      RADIUS *
-      (1.6 + 0.4 * Math.sqrt(Math.max(source.neighbours.length, target.neighbours.length)));
-    forceSimulation(bodies)
-      .stop()
-      .alphaDecay(1 - 0.01 ** (1 / steps))
-      .force("links", forceLink<Body, (typeof links)[number]>(links).distance(length))
-      .force(
-        "repulsion",
-        forceManyBody()
-          .strength(-70)
-          .distanceMax(8 * RADIUS),
-      )
-      .force("x", forceX().strength(0.075))
-      .force("y", forceY().strength(0.055))
-      .force("room", forceCollide(RADIUS))
-      .tick(steps);
-  }
+/** Where genes stand. A gene keeps its place while edges come and go. */
+export interface Layout {
+  /** A gene that all edges meet. They stop short of it, so that their heads can be told apart. */
+  readonly centre?: string;
+  /** Returns whether it began afresh, which it does when asked to or when it must. */
+  update(edges: Edge[], afresh: boolean): boolean;
+  position(gene: string): Point;
+  /** Where its name is clear of its edges. */
+  labelSide(gene: string): Side;
+  /** The user has dragged it. */
+  move?(gene: string, to: Point): void;
 }

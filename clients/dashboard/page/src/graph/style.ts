@@ -3,6 +3,7 @@ import type { StylesheetJson } from "cytoscape";
 import { ACTIVATES, FONT, INK, REPRESSES } from "../palette";
 
 const HIGHLIGHT = "#ffd84d";
+const BESIDE = { "text-valign": "center", "text-margin-y": 0 } as const;
 
 export const GRAPH_STYLE: StylesheetJson = [
   {
@@ -17,14 +18,14 @@ export const GRAPH_STYLE: StylesheetJson = [
       color: "#46586b",
       "font-family": FONT,
       "font-size": 12,
-      "min-zoomed-font-size": 6,
+      "min-zoomed-font-size": 8,
       "text-valign": "bottom",
       "text-margin-y": 3,
       "text-outline-color": "#fff",
       "text-outline-width": 2,
       "text-wrap": "ellipsis",
       "text-max-width": "130px",
-      "text-events": "yes",
+      "underlay-shape": "ellipse",
     },
   },
   {
@@ -36,8 +37,19 @@ export const GRAPH_STYLE: StylesheetJson = [
       "border-width": 0,
       color: INK,
       "font-weight": "bold",
+      "font-size": "data(font)",
+      "text-max-width": "300px",
       "z-index": 1,
     },
+  },
+  { selector: 'node[side="above"]', style: { "text-valign": "top", "text-margin-y": -3 } },
+  {
+    selector: 'node[side="left"]',
+    style: { ...BESIDE, "text-halign": "left", "text-margin-x": -5 },
+  },
+  {
+    selector: 'node[side="right"]',
+    style: { ...BESIDE, "text-halign": "right", "text-margin-x": 5 },
   },
   {
     selector: "edge",
@@ -49,7 +61,7 @@ export const GRAPH_STYLE: StylesheetJson = [
       "target-arrow-color": ACTIVATES,
       "target-arrow-shape": "triangle",
       "target-distance-from-node": 2,
-      "arrow-scale": 0.85,
+      "arrow-scale": 0.8,
     },
   },
   {
@@ -60,11 +72,12 @@ export const GRAPH_STYLE: StylesheetJson = [
       "target-arrow-shape": "tee",
     },
   },
-  { selector: "edge[?faint]", style: { "line-style": "dashed", opacity: 0.55 } },
+  { selector: "edge[?inward]", style: { "target-distance-from-node": 56 } },
+  { selector: "edge[?outward]", style: { "source-distance-from-node": 44 } },
+  { selector: "edge[?faint]", style: { "line-style": "dashed", opacity: 0.7 } },
   {
     selector: ".new, .chosen",
     style: { "underlay-color": HIGHLIGHT, "underlay-opacity": 0.35, "underlay-padding": 5 },
   },
   { selector: ".chosen", style: { "underlay-opacity": 0.8, "underlay-padding": 7 } },
-  { selector: "node", style: { "underlay-shape": "ellipse" } },
 ];

@@ -1,7 +1,7 @@
 // Why an edge is there, or is not.
 import { ask } from "../data/api";
 import { useQuery } from "../data/query";
-import { count, decimal, integer, sentence, signed } from "../format";
+import { count, decimal, integer, signed } from "../format";
 import { GeneLink, Sign } from "../links";
 import { Scatter } from "../plots/scatter";
 import { ScoreHistory } from "../plots/score_history";
@@ -25,7 +25,7 @@ function Figures({
       </div>
       <div title="The target's direct response, in standard deviations">
         <dt>Direct weight</dt>
-        <dd>{signed(weight)}</dd>
+        <dd>{signed(weight, 3)}</dd>
       </div>
       <div title="The weight beside the others into this target">
         <dt>Score</dt>
@@ -70,7 +70,7 @@ function Evidence({
                 <td>
                   <a href={link({ regulator: gene, target })}>{gene}</a>
                 </td>
-                <td class="number">{signed(contribution)}</td>
+                <td class="number">{signed(contribution, 3)}</td>
               </tr>
             ))}
           </tbody>
@@ -89,7 +89,7 @@ function Evidence({
               <td>
                 {id} <span class="muted">{[batch, kind].filter(Boolean).join(", ")}</span>
               </td>
-              <td class="number">{signed(influence)}</td>
+              <td class="number">{signed(influence, 3)}</td>
             </tr>
           ))}
         </tbody>
@@ -128,8 +128,8 @@ export function EdgePanel({ project, version, regulator, target }: Props) {
           <Scatter explanation={explanation} />
           <p class="summary">
             {explanation.summary
-              .map((text) => (text.endsWith(".") ? text : sentence(text)))
-              .join(" ")}
+              .join(" ")
+              .replaceAll(`${regulator} -> ${target}`, () => `${regulator} → ${target}`)}
           </p>
           <h3>History</h3>
           {traced.value ? <ScoreHistory history={traced.value} /> : <Pending query={traced} />}

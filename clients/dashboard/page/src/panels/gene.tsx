@@ -3,7 +3,7 @@ import type { Edge } from "../data/edges";
 import type { Mirror } from "../data/mirror";
 import type { Neighbourhood } from "../data/neighbourhood";
 import type { Query } from "../data/query";
-import { decimal } from "../format";
+import { count, decimal } from "../format";
 import { EdgeLink } from "../links";
 import { geneLink, go, link } from "../route";
 import { GeneSearch } from "../shell/search";
@@ -43,6 +43,8 @@ interface Props {
 
 export function GenePanel({ gene, genes, around, mirror }: Props) {
   const found = around.value;
+  const among = (end: "regulator" | "target", noun: string) =>
+    count(mirror.edges.filter((edge) => edge[end] === gene).length, noun);
   const explain = (other: string) =>
     go(
       link(
@@ -61,17 +63,21 @@ export function GenePanel({ gene, genes, around, mirror }: Props) {
       ) : (
         <>
           <p class="muted">
-            Its best edges; those in grey are outside the project’s top edges. Missing one that you
-            expected?
+            Among the project’s top edges it has {among("target", "regulator")} and{" "}
+            {among("regulator", "target")}. Edges in grey rank lower.
           </p>
           <GeneSearch
             name="partner"
-            label={found.targets.length > 0 ? "Ask about any target" : "Ask about any regulator"}
+            label={
+              found.targets.length > 0
+                ? "Missing a target? Ask why"
+                : "Missing a regulator? Ask why"
+            }
             genes={genes}
             choose={explain}
           />
-          <EdgeList title="Regulators" edges={found.regulators} mirror={mirror} />
-          <EdgeList title="Targets" edges={found.targets} mirror={mirror} />
+          <EdgeList title="Best regulators" edges={found.regulators} mirror={mirror} />
+          <EdgeList title="Best targets" edges={found.targets} mirror={mirror} />
         </>
       )}
     </>

@@ -72,7 +72,7 @@ function Project({ status, current }: { status: Status; current: boolean }) {
         <span class="muted">{count(status.experiments, "experiment")}</span>
         {last > 0 && (
           <span class="muted" title={dateAndTime(last)}>
-            The last came {ago(last)}
+            Latest {ago(last)}
           </span>
         )}
       </a>

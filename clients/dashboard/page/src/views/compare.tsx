@@ -131,7 +131,12 @@ export function CompareView({
         <Picker label="After" {...choices.value} value={to} choose={setTo} />
       </div>
       {found ? (
-        <SortableTable rows={found[kind]} columns={COLUMNS} chosen={chosen}>
+        <SortableTable
+          rows={found[kind]}
+          columns={COLUMNS}
+          chosen={chosen}
+          footnote="A dash: not among the edges kept from then."
+        >
           <span class="buttons">
             {KINDS.map((option) => (
               <button aria-pressed={option === kind} onClick={() => setKind(option)}>

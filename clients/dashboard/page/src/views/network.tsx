@@ -4,13 +4,13 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Edge, edgeKey } from "../data/edges";
 import type { Mirror } from "../data/mirror";
 import { count, integer } from "../format";
+import { FanLayout } from "../graph/fan_layout";
+import { ForceLayout } from "../graph/force_layout";
 import { Graph } from "../graph/graph";
+import { SELECTIONS } from "../graph/selection";
 import { Sign } from "../links";
 import { geneLink, type Route } from "../route";
 
-// More than the last is no longer a picture; the table and the search reach the rest.
-const SIZES = [30, 80, 200, 500, 1000];
-const FIRST_SIZE = 80;
 const PAN_STEP = 60;
 const ZOOM_STEP = 1.25;
 
@@ -35,11 +35,18 @@ interface Props {
 }
 
 /** The overview stays alive behind a neighbourhood or another view, and so keeps its layout. */
-function Canvas({ edges, label, route, mirror, graph }: Props & { edges?: Edge[]; label: string }) {
+function Canvas({
+  edges,
+  centre,
+  route,
+  mirror,
+  graph,
+}: Props & { edges?: Edge[]; centre?: string }) {
   const container = useRef<HTMLDivElement>(null);
   const own = useRef<Graph>();
   useLayoutEffect(() => {
-    const made = container.current ? new Graph(container.current) : undefined;
+    const layout = centre ? new FanLayout(centre) : new ForceLayout();
+    const made = container.current ? new Graph(container.current, layout) : undefined;
     own.current = made;
     return () => made?.destroy();
   }, []);
@@ -63,7 +70,7 @@ function Canvas({ edges, label, route, mirror, graph }: Props & { edges?: Edge[]
       class={edges ? "canvas" : "canvas concealed"}
       tabIndex={0}
       role="application"
-      aria-label={`${label}. Arrow keys pan; plus and minus zoom. The table lists the same edges.`}
+      aria-label={"The graph. Arrow keys pan; plus and minus zoom. The table lists its edges."}
       onKeyDown={press}
     />
   );
@@ -71,9 +78,9 @@ function Canvas({ edges, label, route, mirror, graph }: Props & { edges?: Edge[]
 
 export function NetworkView(props: Props) {
   const { route, mirror, around, graph } = props;
-  const [size, setSize] = useState(FIRST_SIZE);
+  const [selection, setSelection] = useState(0);
   const all = mirror.edges;
-  const best = useMemo(() => all.slice(0, size), [all, size]);
+  const best = useMemo(() => SELECTIONS[selection]?.select(all) ?? [], [all, selection]);
   const shown = route.view === "";
   return (
     <section class={shown ? "view" : "view concealed"}>
@@ -86,21 +93,21 @@ export function NetworkView(props: Props) {
             </span>
           </span>
         ) : (
-          <label>
-            The best{" "}
+          <span>
             <select
-              name="size"
-              value={size}
-              onChange={(event) => setSize(Number(event.currentTarget.value))}
+              name="selection"
+              aria-label="Edges to draw"
+              value={selection}
+              onChange={(event) => setSelection(Number(event.currentTarget.value))}
             >
-              {SIZES.map((option) => (
-                <option value={option}>{integer(option)}</option>
+              {SELECTIONS.map(({ title }, index) => (
+                <option value={index}>{title}</option>
               ))}
-            </select>{" "}
-            {size < all.length
-              ? `of ${count(all.length, "edge")}`
-              : `edges (there are ${integer(all.length)})`}
-          </label>
+            </select>
+            <span class="gap">
+              {integer(best.length)} of {count(all.length, "edge")}
+            </span>
+          </span>
         )}
         <span class="buttons">
           <button aria-label="Zoom out" onClick={() => graph.current?.zoom(1 / ZOOM_STEP)}>
@@ -116,13 +123,13 @@ export function NetworkView(props: Props) {
         </span>
       </div>
       <div class="stage">
-        <Canvas {...props} edges={shown && !route.gene ? best : undefined} label="The network" />
+        <Canvas key={selection} {...props} edges={shown && !route.gene ? best : undefined} />
         {route.gene && (
           <Canvas
             key={route.gene}
             {...props}
             edges={shown ? around : undefined}
-            label="The neighbourhood"
+            centre={route.gene}
           />
         )}
       </div>

@@ -25,6 +25,7 @@ interface Props<Row> {
   chosen: string;
   /** Stands beside the filter. */
   children?: ComponentChildren;
+  footnote?: string;
 }
 
 function sorted<Row>(rows: Row[], { value }: Column<Row>, direction: number): Row[] {
@@ -43,7 +44,13 @@ function sorted<Row>(rows: Row[], { value }: Column<Row>, direction: number): Ro
     .map(({ row }) => row);
 }
 
-export function SortableTable<Row extends Edge>({ rows, columns, chosen, children }: Props<Row>) {
+export function SortableTable<Row extends Edge>({
+  rows,
+  columns,
+  chosen,
+  children,
+  footnote,
+}: Props<Row>) {
   const [sort, setSort] = useState<{ column?: Column<Row>; direction: number }>({ direction: 1 });
   const [filter, setFilter] = useState("");
   const [wantedPage, setPage] = useState(0);
@@ -114,6 +121,7 @@ export function SortableTable<Row extends Edge>({ rows, columns, chosen, childre
             ? `${integer(first + 1)}–${integer(first + visible.length)} of ${integer(shown.length)}`
             : "No edges"}
         </span>
+        <span>{footnote}</span>
         <span class="buttons">
           <button disabled={page === 0} onClick={() => setPage(page - 1)}>
             Previous

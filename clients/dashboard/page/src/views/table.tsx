@@ -27,7 +27,12 @@ const COLUMNS: Column<Edge & { rank: number }>[] = [
   { title: "Rank", numeric: true, value: (row) => row.rank, cell: (row) => integer(row.rank) },
   ...PAIR_COLUMNS,
   { title: "Score", numeric: true, value: (row) => row.score, cell: (row) => decimal(row.score) },
-  { title: "Weight", numeric: true, value: (row) => row.weight, cell: (row) => signed(row.weight) },
+  {
+    title: "Weight",
+    numeric: true,
+    value: (row) => row.weight,
+    cell: (row) => signed(row.weight, 3),
+  },
 ];
 
 export function TableView({
