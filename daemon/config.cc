@@ -33,7 +33,12 @@ void Set(std::string_view key, const toml::node& value, Config& config) {
   if (key == "data") {
     config.data = Text(value);
   } else if (key == "listen") {
-    config.listen = Text(value);
+    if (!value.is_array()) return config.ListenOn(Text(value));
+    for (const toml::node& endpoint : *value.as_array()) config.ListenOn(Text(endpoint));
+  } else if (key == "key") {
+    config.key = Text(value);
+  } else if (key == "clients") {
+    config.clients = Text(value);
   } else if (key == "log_level") {
     config.log_level = Text(value);
   } else if (key == "threads") {
@@ -69,6 +74,10 @@ std::filesystem::path DefaultDataFolder() {
 
 }  // namespace
 
+void Config::ListenOn(const std::string& endpoint) {
+  (IsRemote(endpoint) ? remote : listen) = endpoint;
+}
+
 Config ReadConfig(const std::filesystem::path& file) {
   toml::table table;
   try {
@@ -91,6 +100,12 @@ Config ReadConfig(const std::filesystem::path& file) {
 }
 
 Config WithDefaults(Config config) {
+  if (!config.remote.empty() && (config.key.empty() || config.clients.empty())) {
+    throw Error(fmt::format(
+        "listening on {} needs the daemon's key (--key) and a list of the clients' keys "
+        "(--clients); see docs/remote.md",
+        config.remote));
+  }
   if (config.data.empty()) config.data = DefaultDataFolder();
   if (config.listen.empty()) config.listen = DefaultEndpoint();
   if (config.memory_budget == 0) config.memory_budget = DefaultMemoryBudget();

@@ -13,6 +13,10 @@ namespace silenced {
 struct Config {
   std::filesystem::path data;
   std::string listen;
+  // A further endpoint, on TCP, with the daemon's key file and the allow-list of clients.
+  std::string remote;
+  std::filesystem::path key;
+  std::filesystem::path clients;
   int threads = 0;
   std::size_t memory_budget = 0;
   // The least time between two refreshes of a project for which nobody is waiting.
@@ -20,6 +24,9 @@ struct Config {
   std::chrono::milliseconds heartbeat{1000};
   Limits limits;
   std::string log_level = "info";
+
+  // Sets `listen` or `remote`.
+  void ListenOn(const std::string& endpoint);
 };
 
 // Reads a TOML file. An unknown key is an error.

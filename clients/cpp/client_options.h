@@ -10,6 +10,8 @@ namespace silenced {
 struct ClientOptions {
   // Empty: DefaultEndpoint().
   std::string endpoint;
+  // For a tcp:// endpoint: the file from `silence keygen --server`. Empty: SILENCE_KEY.
+  std::string key_file;
   // How long to look for the daemon at first, in case it is just starting.
   std::chrono::milliseconds connect_timeout{1500};
   // How long a daemon that was found may be silent, gone or busy before a request fails. A request

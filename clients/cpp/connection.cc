@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <system_error>
 #include <utility>
@@ -23,14 +24,20 @@ constexpr int kReconnectMilliseconds = 20;
 // How many probes an unanswering daemon gets within the time-out.
 constexpr int kProbes = 4;
 
-// Gives the request its version and a new ID.
-std::string Frame(v1::Request& request) {
+std::string RandomName() {
   std::string id(16, '\0');
   if (getentropy(id.data(), id.size()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot draw a request ID");
+    throw std::system_error(errno, std::generic_category(), "cannot draw an ID");
   }
+  // ZeroMQ keeps the routing IDs that start with a zero.
+  id.front() |= 1;
+  return id;
+}
+
+// Gives the request its version and a new ID.
+std::string Frame(v1::Request& request) {
   request.set_version(kProtocolVersion);
-  request.set_id(std::move(id));
+  request.set_id(RandomName());
   return request.SerializeAsString();
 }
 
@@ -65,11 +72,27 @@ Message Parse(const zmq::message_t& frame, const std::string& endpoint) {
 
 double Seconds(std::chrono::duration<double> duration) { return duration.count(); }
 
+KeyFile ClientKeys(const ClientOptions& options) {
+  const char* file =
+      options.key_file.empty() ? std::getenv("SILENCE_KEY") : options.key_file.c_str();
+  if (file == nullptr || *file == '\0') {
+    throw Error(
+        fmt::format("{} needs a key; name its file with --key or SILENCE_KEY", options.endpoint));
+  }
+  KeyFile keys = ReadKeyFile(file);
+  if (keys.server_key.empty()) {
+    throw Error(fmt::format("{} lacks the daemon's public key; add the line 'server KEY'", file));
+  }
+  return keys;
+}
+
 }  // namespace
 
 Connection::Connection(ClientOptions options) : options_(std::move(options)) {
   if (options_.endpoint.empty()) options_.endpoint = DefaultEndpoint();
-  if (access(SocketPath(options_.endpoint).c_str(), W_OK) != 0 && errno == EACCES) {
+  if (IsRemote(options_.endpoint)) {
+    keys_ = ClientKeys(options_);
+  } else if (access(SocketPath(options_.endpoint).c_str(), W_OK) != 0 && errno == EACCES) {
     throw Error(fmt::format("you may not use {}; run as the user who started the daemon",
                             options_.endpoint));
   }
@@ -79,6 +102,14 @@ zmq::socket_t Connection::MakeSocket(zmq::socket_type type) {
   zmq::socket_t socket(context_, type);
   socket.set(zmq::sockopt::linger, 0);
   socket.set(zmq::sockopt::reconnect_ivl, kReconnectMilliseconds);
+  if (keys_) {
+    socket.set(zmq::sockopt::curve_serverkey, keys_->server_key);
+    socket.set(zmq::sockopt::curve_publickey, keys_->public_key);
+    socket.set(zmq::sockopt::curve_secretkey, keys_->secret_key);
+    socket.set(zmq::sockopt::routing_id, RandomName());
+    socket.set(zmq::sockopt::ipv6, options_.endpoint.find('[') != std::string::npos);
+    socket.set(zmq::sockopt::tcp_keepalive, 1);
+  }
   return socket;
 }
 
@@ -88,7 +119,8 @@ void Connection::Reconnect() {
   const std::string address =
       fmt::format("inproc://monitor-{}", Clock::now().time_since_epoch().count());
   if (zmq_socket_monitor(requests_.handle(), address.c_str(),
-                         ZMQ_EVENT_CONNECTED | ZMQ_EVENT_DISCONNECTED) != 0) {
+                         (keys_ ? ZMQ_EVENT_HANDSHAKE_SUCCEEDED : ZMQ_EVENT_CONNECTED) |
+                             ZMQ_EVENT_HANDSHAKE_FAILED_AUTH | ZMQ_EVENT_DISCONNECTED) != 0) {
     throw zmq::error_t();
   }
   Uninterrupted([&] { monitor_.connect(address); });
@@ -131,11 +163,17 @@ std::optional<v1::Reply> Connection::AwaitReply(const std::string& id) {
       std::uint16_t event = 0;
       std::memcpy(&event, report->data(), sizeof event);
       if (event == ZMQ_EVENT_DISCONNECTED) return {};
+      if (event == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH) {
+        requests_.close();
+        throw Error(ErrorCode::kDenied,
+                    fmt::format("the daemon at {} does not allow this key; ask for it to be listed",
+                                options_.endpoint));
+      }
       connected_ = ever_connected_ = true;
     }
     const auto now = Clock::now();
     if (!connected_) {
-      if (now - start > (ever_connected_ ? kTick : options_.connect_timeout)) return {};
+      if (now - start > (ever_connected_ && !keys_ ? kTick : options_.connect_timeout)) return {};
     } else if (now - probed > options_.timeout / (kProbes + 1)) {
       // Counting probes, not time, keeps a client that was itself suspended from giving up.
       if (unanswered++ == kProbes) {
@@ -174,6 +212,12 @@ v1::Reply Connection::Exchange(v1::Request& request) {
       if (!error.retryable() || outlasted(refused_at, error.message())) throw FromWire(error);
     } else {
       requests_.close();  // with whatever it still has queued
+      if (!ever_connected_ && keys_) {
+        throw Error(ErrorCode::kUnavailable,
+                    fmt::format("no daemon with the expected key answers at {}; check the address, "
+                                "and the key file's line 'server'",
+                                options_.endpoint));
+      }
       if (!ever_connected_) {
         throw Error(ErrorCode::kUnavailable,
                     fmt::format("no daemon is running at {}; start one with 'silenced', or name "
@@ -191,12 +235,21 @@ v1::Reply Connection::Exchange(v1::Request& request) {
   }
 }
 
-zmq::socket_t Connection::Subscribe(const std::string& endpoint, const std::string& topic) {
-  SocketPath(endpoint);
-  zmq::socket_t events = MakeSocket(zmq::socket_type::sub);
+zmq::socket_t Connection::Subscribe(const std::string& endpoint, const std::string& project) {
+  zmq::socket_t events = MakeSocket(keys_ ? zmq::socket_type::dealer : zmq::socket_type::sub);
   // A snapshot is cheaper than a long backlog of deltas.
   events.set(zmq::sockopt::rcvhwm, 64);
-  events.set(zmq::sockopt::subscribe, topic);
+  if (keys_) {
+    v1::Request request;
+    request.set_project(project);
+    request.mutable_subscribe();
+    const std::string frame = Frame(request);
+    Uninterrupted([&] { events.connect(options_.endpoint); });
+    Uninterrupted([&] { return events.send(zmq::buffer(frame), zmq::send_flags::dontwait); });
+    return events;
+  }
+  SocketPath(endpoint);
+  events.set(zmq::sockopt::subscribe, Topic(project));
   Uninterrupted([&] { events.connect(endpoint); });
   return events;
 }
@@ -206,8 +259,14 @@ std::optional<v1::Event> Connection::NextEvent(zmq::socket_t& events,
   std::array<zmq::pollitem_t, 1> items{{{events.handle(), 0, ZMQ_POLLIN, 0}}};
   for (const auto start = Clock::now(); Clock::now() - start < patience;) {
     Poll(items);
-    if (const auto topic = Take(events); topic && topic->more()) {
-      if (const auto frame = Take(events)) return Parse<v1::Event>(*frame, options_.endpoint);
+    const auto first = Take(events);
+    if (!first) continue;
+    if (!first->more()) {
+      // The answer to `subscribe`.
+      const auto reply = Parse<v1::Reply>(*first, options_.endpoint);
+      if (reply.has_error()) throw FromWire(reply.error());
+    } else if (const auto frame = Take(events)) {
+      return Parse<v1::Event>(*frame, options_.endpoint);
     }
   }
   return {};

@@ -8,6 +8,7 @@
 #include <zmq.hpp>
 
 #include "clients/cpp/client_options.h"
+#include "proto/wire/key_file.h"
 #include "silenced/v1/silenced.pb.h"
 
 namespace silenced {
@@ -25,7 +26,8 @@ class Connection {
 
   // The next event on `events`, or nothing if there is none for `patience`.
   std::optional<v1::Event> NextEvent(zmq::socket_t& events, Clock::duration patience) const;
-  zmq::socket_t Subscribe(const std::string& endpoint, const std::string& topic);
+  // `endpoint` is as in Hello.
+  zmq::socket_t Subscribe(const std::string& endpoint, const std::string& project);
 
   // Waits a moment, as before another attempt.
   void Pause() const;
@@ -40,6 +42,8 @@ class Connection {
   std::optional<v1::Reply> AwaitReply(const std::string& id);
 
   ClientOptions options_;
+  // Only for a tcp:// endpoint.
+  std::optional<KeyFile> keys_;
   zmq::context_t context_;
   zmq::socket_t requests_;
   // Reports when `requests_` gains and loses its peer.

@@ -8,7 +8,6 @@
 #include "clients/cpp/connection.h"
 #include "core/data/error.h"
 #include "core/data/text.h"
-#include "proto/wire/convert.h"
 
 namespace silenced {
 namespace {
@@ -49,7 +48,7 @@ void Subscriber::Follow(const Listener& listener) {
   // A new socket sheds any backlog. Its first event shows that the subscription is in force, so
   // that no delta after the snapshot can be missed.
   Connection& connection = *client_.connection_;
-  zmq::socket_t events = connection.Subscribe(hello.events_endpoint(), Topic(project_));
+  zmq::socket_t events = connection.Subscribe(hello.events_endpoint(), project_);
   connection.NextEvent(events, patience);
 
   const v1::Snapshot snapshot = client_.Snapshot(project_);

@@ -8,7 +8,15 @@
 namespace silenced {
 
 // The values equal those of the protocol's Error.Code.
-enum class ErrorCode { kInternal, kInvalid, kNotFound, kConflict, kTooLarge, kUnavailable };
+enum class ErrorCode {
+  kInternal,
+  kInvalid,
+  kNotFound,
+  kConflict,
+  kTooLarge,
+  kUnavailable,
+  kDenied
+};
 
 // A refusal or failure. Its message names the cause and the remedy, and is shown to users as is:
 // it starts in lower case and has no final full stop.

@@ -124,7 +124,8 @@ Board::Entry* Board::Current(const ProjectState& project) {
 
 void Board::Publish(Entry& entry, v1::Event event) {
   *event.mutable_position() = entry.InEpoch(entry.network->position);
-  sockets_.Publish(Topic(entry.project->name), event.SerializeAsString());
+  if (!sockets_.HasRoomForEvent(event.ByteSizeLong())) event.mutable_resynchronise();
+  sockets_.Publish(entry.project->name, event.SerializeAsString());
   entry.next_heartbeat = Clock::now() + heartbeat_;
 }
 

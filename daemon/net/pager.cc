@@ -12,6 +12,7 @@ namespace {
 
 // Small enough that packing a page keeps no other request waiting for long.
 constexpr std::size_t kPageEdges = 100'000;
+constexpr std::size_t kMostOpenLists = 32;
 constexpr std::chrono::seconds kLifetime{60};
 // After the last page, a list is kept only for a retry.
 constexpr std::chrono::seconds kLifetimeWhenRead{2};
@@ -21,6 +22,10 @@ constexpr std::chrono::seconds kLifetimeWhenRead{2};
 v1::EdgePage Pager::First(std::shared_ptr<const ProjectState> project, Export list) {
   Open open{std::move(project), std::move(list)};
   if (open.list.count <= kPageEdges) return Page(open, {});
+  if (open_.size() == kMostOpenLists) {
+    open_.erase(
+        std::ranges::min_element(open_, {}, [](const auto& each) { return each.second.expiry; }));
+  }
   const std::uint64_t id = RandomId();
   return Page(open_[id] = std::move(open), {id, 0});
 }

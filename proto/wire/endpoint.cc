@@ -5,6 +5,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <charconv>
+#include <cstdint>
 #include <cstdlib>
 #include <string_view>
 
@@ -30,13 +32,29 @@ std::string DefaultEndpoint() {
   return fmt::format("ipc://{}/socket", folder);
 }
 
+bool IsRemote(const std::string& endpoint) {
+  constexpr std::string_view kScheme = "tcp://";
+  if (!endpoint.starts_with(kScheme)) return false;
+  const std::size_t colon = endpoint.rfind(':');
+  const char* end = endpoint.data() + endpoint.size();
+  std::uint16_t port = 0;
+  if (colon <= kScheme.size() || std::from_chars(&endpoint[colon + 1], end, port).ptr != end ||
+      port == 0) {
+    throw Error(
+        fmt::format("the endpoint {} is not of the form tcp://HOST:PORT", Quoted(endpoint)));
+  }
+  return true;
+}
+
 std::filesystem::path SocketPath(const std::string& endpoint) {
   constexpr std::string_view kScheme = "ipc://";
   // Abstract (@) and wildcard (*) sockets have no file whose permissions keep others out.
   if (!endpoint.starts_with(kScheme) || endpoint.size() == kScheme.size() ||
       endpoint[kScheme.size()] == '@' || endpoint[kScheme.size()] == '*') {
-    throw Error(fmt::format("the endpoint {} is not a socket file; write it as ipc://PATH",
-                            Quoted(endpoint)));
+    throw Error(
+        fmt::format("the endpoint {} is not a socket file; write it as ipc://PATH, or "
+                    "tcp://HOST:PORT for another machine",
+                    Quoted(endpoint)));
   }
   const std::string path = endpoint.substr(kScheme.size());
   if (path.size() >= sizeof(sockaddr_un::sun_path)) {

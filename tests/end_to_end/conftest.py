@@ -43,8 +43,8 @@ def connect(schema, offline):
     """Makes raw connections to the test's daemon."""
     clients = []
 
-    def make():
-        clients.append(RawClient(schema, offline.endpoint))
+    def make(endpoint=offline.endpoint, **socket_options):
+        clients.append(RawClient(schema, endpoint, **socket_options))
         return clients[-1]
 
     yield make

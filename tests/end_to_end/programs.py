@@ -83,6 +83,10 @@ class Lab:
         self.stop(how)
         self.start(**settings)
 
+    def release_ended(self):
+        """Lets go of the pipes of processes that have ended, for long tests."""
+        self.processes = [process for process in self.processes if process.poll() is None]
+
     def close(self):
         for process in self.processes:
             process.kill()

@@ -7,9 +7,11 @@ from programs import PATIENCE
 
 
 class RawClient:
-    def __init__(self, schema, endpoint):
+    def __init__(self, schema, endpoint, **socket_options):
         self.schema = schema
         self.socket = zmq.Context.instance().socket(zmq.DEALER)
+        for name, value in socket_options.items():
+            setattr(self.socket, name, value)
         self.socket.linger = 0
         self.socket.rcvtimeo = PATIENCE * 1000
         self.socket.connect(endpoint)

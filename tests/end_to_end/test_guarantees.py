@@ -221,5 +221,5 @@ def test_closed_to_the_network(offline):
     with socket.create_server(("127.0.0.1", 0)) as own:
         endpoint = f"tcp://127.0.0.1:{own.getsockname()[1]}"
         refused = offline.run("silenced", "--data", offline.data, "--listen", endpoint, status=1)
-        assert "ipc://" in refused.stderr
-        assert "ipc://" in offline.refusal("list", "--endpoint", endpoint, status=2)
+        assert "needs the daemon's key" in refused.stderr
+        assert "needs a key" in offline.refusal("list", "--endpoint", endpoint)

@@ -1,6 +1,5 @@
 """The sockets beneath Client: time-outs, probes and safe retries, as docs/protocol.md has them."""
 import os
-import stat
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -9,6 +8,7 @@ import zmq
 from google.protobuf.message import DecodeError
 from zmq.utils.monitor import recv_monitor_message
 
+from .endpoint import Endpoint
 from .errors import Error
 from .v1 import silenced_pb2 as pb
 
@@ -16,42 +16,10 @@ VERSION = 1
 TICK = 0.1  # seconds
 # How many probes an unanswering daemon gets within the time-out.
 PROBES = 4
-SCHEME = "ipc://"
-ERROR_CODES = ("internal", "invalid", "not_found", "conflict", "too_large", "unavailable")
+ERROR_CODES = ("internal", "invalid", "not_found", "conflict", "too_large", "unavailable",
+               "denied")
 
 Buffer = bytes | memoryview
-
-
-def default_endpoint() -> str:
-    if named := os.environ.get("SILENCE_ENDPOINT"):
-        return named
-    folder = f"/tmp/silenced-{os.geteuid()}"
-    if not os.path.lexists(folder):
-        os.makedirs(folder, mode=0o700, exist_ok=True)
-    status = os.lstat(folder)
-    if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.geteuid() or status.st_mode & 0o77:
-        raise Error(f"{folder} is not a folder private to you; remove it, or set SILENCE_ENDPOINT "
-                    "to ipc://PATH")
-    return f"{SCHEME}{folder}/socket"
-
-
-def check_endpoint(endpoint: str) -> None:
-    path = endpoint.removeprefix(SCHEME)
-    # Abstract (@) and wildcard (*) sockets have no file whose permissions keep others out.
-    if path == endpoint or path[:1] in ("", "@", "*"):
-        raise Error(f"the endpoint {endpoint!r} is not a socket file; write it as ipc://PATH")
-    if len(os.fsencode(path)) > zmq.IPC_PATH_MAX_LEN:
-        raise Error(f"the socket path {path} is over {zmq.IPC_PATH_MAX_LEN} bytes long; choose a "
-                    "shorter one")
-    if os.path.exists(path) and not os.access(path, os.W_OK):
-        raise Error(f"you may not use {endpoint}; run as the user who started the daemon")
-
-
-def make_socket(kind: int) -> "zmq.Socket[bytes]":
-    socket: zmq.Socket[bytes] = zmq.Context.instance().socket(kind)
-    socket.linger = 0
-    socket.reconnect_ivl = 20
-    return socket
 
 
 def frame(request: pb.Request, tail: Sequence[Buffer] = ()) -> bytes:
@@ -72,9 +40,8 @@ def refusal(error: Any) -> Error:
 class Connection:
     """Carries one request at a time, and repeats it until it is answered or the time is up."""
 
-    def __init__(self, endpoint: str, connect_timeout: float, timeout: float,
+    def __init__(self, endpoint: Endpoint, connect_timeout: float, timeout: float,
                  note: Callable[[str], object]) -> None:
-        check_endpoint(endpoint)
         self.endpoint = endpoint
         self.note = note
         self._connect_timeout = connect_timeout
@@ -112,6 +79,19 @@ class Connection:
                 raise refusal(reply.error)
             time.sleep(TICK)
 
+    def subscribe(self, events_endpoint: str, project: str) -> "zmq.Socket[bytes]":
+        """A socket that gets the project's events, and over TCP first the answer to its request."""
+        events = self.endpoint.make_socket(zmq.DEALER if self.endpoint.remote else zmq.SUB)
+        # A snapshot is cheaper than a long backlog of deltas.
+        events.rcvhwm = 64
+        if self.endpoint.remote:
+            events.connect(self.endpoint.address)
+            events.send(frame(pb.Request(project=project, subscribe={})))
+        else:
+            events.subscribe(project.encode() + b"\0")
+            events.connect(Endpoint(events_endpoint, None).address)
+        return events
+
     def _outlasted(self, trouble: str, sentence: str) -> bool:
         if trouble not in self._since:
             self._since[trouble] = time.monotonic()
@@ -119,6 +99,9 @@ class Connection:
         return time.monotonic() - self._since[trouble] > self._timeout
 
     def _endure_absence(self) -> None:
+        if not self._ever_connected and self.endpoint.remote:
+            raise Error(f"no daemon with the expected key answers at {self.endpoint}; check the "
+                        "address, and the key file's line 'server'", "unavailable")
         if not self._ever_connected:
             raise Error(f"no daemon is running at {self.endpoint}; start one with 'silenced', or "
                         "name its socket with endpoint= or SILENCE_ENDPOINT", "unavailable")
@@ -129,12 +112,14 @@ class Connection:
 
     def _connect(self) -> "tuple[zmq.Socket[bytes], zmq.Socket[bytes]]":
         if not self._sockets:
-            requests = make_socket(zmq.DEALER)
-            monitor = requests.get_monitor_socket(zmq.EVENT_CONNECTED | zmq.EVENT_DISCONNECTED,
-                                                  f"inproc://monitor-{os.urandom(8).hex()}")
+            requests = self.endpoint.make_socket(zmq.DEALER)
+            made = zmq.EVENT_HANDSHAKE_SUCCEEDED if self.endpoint.remote else zmq.EVENT_CONNECTED
+            monitor = requests.get_monitor_socket(
+                made | zmq.EVENT_HANDSHAKE_FAILED_AUTH | zmq.EVENT_DISCONNECTED,
+                f"inproc://monitor-{os.urandom(8).hex()}")
             self._sockets = requests, monitor
             self._connected = False
-            requests.connect(self.endpoint)
+            requests.connect(self.endpoint.address)
         return self._sockets
 
     def _ask(self, identifier: bytes, data: bytes) -> pb.Reply | None:
@@ -157,12 +142,17 @@ class Connection:
                 if reply.id == identifier or (not reply.id and reply.HasField("error")):
                     return reply
             while monitor.poll(0):
-                if recv_monitor_message(monitor)["event"] == zmq.EVENT_DISCONNECTED:
+                event = recv_monitor_message(monitor)["event"]
+                if event == zmq.EVENT_DISCONNECTED:
                     return None
+                if event == zmq.EVENT_HANDSHAKE_FAILED_AUTH:
+                    raise Error(f"the daemon at {self.endpoint} does not allow this key; ask for "
+                                "it to be listed", "denied")
                 self._connected = self._ever_connected = True
             now = time.monotonic()
             if not self._connected:
-                if now - start > (TICK if self._ever_connected else self._connect_timeout):
+                at_once = self._ever_connected and not self.endpoint.remote
+                if now - start > (TICK if at_once else self._connect_timeout):
                     return None
             elif now - probed > self._timeout / (PROBES + 1):
                 # Counting probes, not time, keeps a client that was suspended from giving up.

@@ -7,8 +7,9 @@ if TYPE_CHECKING:
 class Error(Exception):
     """A refusal or failure. Its message names the cause and the remedy.
 
-    `code` is "invalid", "not_found", "conflict", "too_large", "unavailable" or "internal". After
-    "unavailable" a change may or may not have been made, and repeating it is harmless.
+    `code` is "invalid", "not_found", "conflict", "too_large", "unavailable", "denied" or
+    "internal". After "unavailable" a change may or may not have been made, and repeating it is
+    harmless.
     """
 
     def __init__(self, message: str, code: str = "invalid") -> None:

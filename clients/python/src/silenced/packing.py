@@ -23,6 +23,9 @@ SPARSE = pb.Values(sparse=True).SerializeToString()
 # Buffers that stand for their concatenation.
 Parts = list[Buffer]
 
+# Keeps a request within the daemon's limit on fields.
+MOST_EXPERIMENTS = 50_000
+
 
 def varint(number: int) -> bytes:
     digits = bytearray()
@@ -110,7 +113,7 @@ def split(experiments: Iterable[Parts], room: int) -> Iterator[tuple[int, Parts]
     count = size = 0
     for parts in experiments:
         length = sum(map(len, parts))
-        if count and size + length > room:
+        if count and size + length > room or count == MOST_EXPERIMENTS:
             yield count, field(pb.Request.SEND_FIELD_NUMBER, group)
             group, count, size = [], 0, 0
         group += parts

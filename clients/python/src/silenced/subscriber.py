@@ -1,9 +1,7 @@
 """Keeps a Mirror of one project current."""
 from collections.abc import Callable, Generator, Iterator
 
-import zmq
-
-from .connection import Connection, check_endpoint, make_socket
+from .connection import Connection
 from .errors import Error
 from .mirror import Change, Mirror
 from .session import Session
@@ -48,12 +46,7 @@ class Subscriber:
         # An unknown project has no heartbeat to wait for.
         self._session.call(pb.Request(project=self._project, status={}), "status")
         patience = MISSED_HEARTBEATS * hello.heartbeat_milliseconds
-        check_endpoint(hello.events_endpoint)
-        with make_socket(zmq.SUB) as events:
-            # A snapshot is cheaper than a long backlog of deltas.
-            events.rcvhwm = 64
-            events.subscribe(self._project.encode() + b"\0")
-            events.connect(hello.events_endpoint)
+        with self._session.connection.subscribe(hello.events_endpoint, self._project) as events:
             # The first event shows that the subscription is in force, so that no delta after the
             # snapshot can be missed.
             if events.poll(patience):
@@ -64,7 +57,10 @@ class Subscriber:
             if not self._mirror.covers(snapshot.position):
                 yield self._mirror.reset(snapshot)
             while events.poll(patience):
-                event = pb.Event.FromString(events.recv_multipart()[-1])
+                *topic, body = events.recv_multipart()
+                if not topic:  # a late answer to the request to subscribe
+                    continue
+                event = pb.Event.FromString(body)
                 if event.HasField("deleted") and event.position.epoch == snapshot.position.epoch:
                     raise Error(f"the project {self._project!r} was deleted", "not_found")
                 if self._mirror.covers(event.position):
