@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <mutex>
 #include <utility>
@@ -28,6 +29,7 @@ constexpr std::size_t kMostChunkBytes = std::size_t{1} << 30;
 constexpr std::size_t kMostCacheBytes = std::size_t{256} << 20;
 constexpr std::size_t kCacheSlots = 10007;
 constexpr std::size_t kMostStringBytes = 4096;
+constexpr std::size_t kMostNumberBytes = 16;
 constexpr std::size_t kTextsPerRead = 16384;
 constexpr std::size_t kMostAttributeValues = 32;
 
@@ -88,6 +90,8 @@ bool SurvivesRehearsal(const std::function<void()>& read) {
     const rlimit seconds{5, 5};
     setrlimit(RLIMIT_CORE, &no_core);
     setrlimit(RLIMIT_CPU, &seconds);
+    // A crash here is an answer, not something for a handler to report.
+    std::signal(SIGSEGV, SIG_DFL);
     close(STDERR_FILENO);
     try {
       read();
@@ -248,8 +252,14 @@ std::size_t Hdf5Node::VetDataset() {
   if (chunked) Check(H5Pget_chunk(layout, H5S_MAX_RANK, chunk.data()));
   if (rank == 0 || std::count(shape_.begin(), shape_.end(), 0) > 0) return 0;
 
-  // In doubles, which absurd extents cannot overflow. A string takes 16 bytes in a chunk, not 8.
+  // The library trusts a number's width, and would read past the end of a chunk.
   const Handle type = Type();
+  const H5T_class_t kind = H5Tget_class(type);
+  if ((kind == H5T_INTEGER || kind == H5T_FLOAT) && H5Tget_size(type) > kMostNumberBytes) {
+    FailDamaged("the type of its numbers is damaged");
+  }
+
+  // In doubles, which absurd extents cannot overflow. A string takes 16 bytes in a chunk, not 8.
   double chunk_bytes = H5Tis_variable_str(type) > 0 ? 16 : static_cast<double>(H5Tget_size(type));
   double chunks = 1;
   double chunks_per_row = 1;

@@ -162,7 +162,9 @@ class LayoutFinder {
                        Quoted(corner())));
     }
     // A corner like its neighbour, G1 beside G2, heads values, and the text below it is astray.
-    return !corner_is_gene && (stem.empty() || stem != Stem(grid_.header[label_column_ + 1]));
+    const std::size_t next = label_column_ + 1;
+    return !corner_is_gene &&
+           (stem.empty() || next == grid_.header.size() || stem != Stem(grid_.header[next]));
   }
 
   // A column of names need not come first.

@@ -307,6 +307,10 @@ def test_cut_damaged_and_foreign_hdf5(offline):
         file.seek(reference + 12)
         file.write(b"\xff\xff\xff\x7f")
     assert_refused(offline, path, "/obs/names", "damaged")
+    real = b"\x11\x20\x1f\x00\x04\x00"  # A 4-byte real's type, up to the low half of its width.
+    dense = write_h5ad(path, "dense", compression="gzip").read_bytes()
+    path.write_bytes(dense.replace(real, real[:-1] + b"\xf4"))
+    assert_refused(offline, path, "/X", "type of its numbers")
     with h5py.File(path, "w") as file:
         file["images"] = [1]
     assert_refused(offline, path, "neither", "'images'")
