@@ -1,5 +1,6 @@
 #include "daemon/log.h"
 
+#include <google/protobuf/stubs/logging.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -16,6 +17,8 @@ void StartLog(const std::string& level) {
   spdlog::set_default_logger(spdlog::stderr_color_mt("silenced"));
   spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %^%l%$ %v");
   spdlog::set_level(parsed);
+  // Else protobuf writes a line for each request that is not UTF-8, and a client can fill the log.
+  static const google::protobuf::LogSilencer silencer;
 }
 
 void LogDebug(std::string_view message) { spdlog::debug(message); }
