@@ -6,6 +6,7 @@ const PAUSE_MILLISECONDS = 1000;
 // The pause after an answer is also this many times what it took, so that open pages leave the
 // daemon most of its time.
 const PAUSE_PER_WAIT = 5;
+const LONGEST_PAUSE_MILLISECONDS = 10_000;
 
 /** Empty while the first answer is on its way. */
 export interface Query<T> {
@@ -15,11 +16,12 @@ export interface Query<T> {
 
 /**
  * The answer to the question that `subject` names; an empty subject asks nothing. When `version`
- * changes it is asked again, after a pause, and the last answer stands meanwhile.
+ * changes it is asked again, after a pause, and the last answer stands meanwhile. Nothing is
+ * asked while the version is empty.
  */
 export function useQuery<T>(
   subject: string,
-  version: unknown,
+  version: string,
   question: () => Promise<T>,
 ): Query<T> {
   const [answer, setAnswer] = useState<Query<T> & { subject: string }>();
@@ -38,10 +40,13 @@ export function useQuery<T>(
       );
       if (askAgain.current === again) setAnswer({ subject, ...result });
       const pause = Math.max(PAUSE_MILLISECONDS, PAUSE_PER_WAIT * (performance.now() - start));
-      setTimeout(() => {
-        state.busy = false;
-        if (state.due) again();
-      }, pause);
+      setTimeout(
+        () => {
+          state.busy = false;
+          if (state.due) again();
+        },
+        Math.min(pause, LONGEST_PAUSE_MILLISECONDS),
+      );
     };
     const again = () => void run();
     askAgain.current = again;
@@ -49,7 +54,9 @@ export function useQuery<T>(
       state.wanted = false;
     };
   }, [subject]);
-  useLayoutEffect(() => askAgain.current?.(), [subject, version]);
+  useLayoutEffect(() => {
+    if (version) askAgain.current?.();
+  }, [subject, version]);
 
   return answer?.subject === subject ? answer : {};
 }

@@ -19,6 +19,7 @@ const RADIUS = 30;
 const EFFORT = 14_000;
 // With more genes than this, names are too small for their overlaps to matter.
 const FEW = 150;
+const SPOTS_TRIED = 1000;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 interface Body extends SimulationNodeDatum {
@@ -61,6 +62,17 @@ function seed(bodies: Body[]): void {
     while (bodies.some(crowds));
     hub.placed = true;
     spread([hub]);
+  }
+}
+
+/** Genes that are held still cannot make room, so a newcomer squeezed between them moves out. */
+function stepAside(newcomer: Body, bodies: Body[]): void {
+  const wanted = { x: newcomer.x, y: newcomer.y };
+  const crowds = (body: Body) =>
+    body !== newcomer &&
+    (body.x - newcomer.x) ** 2 + (body.y - newcomer.y) ** 2 < (1.7 * RADIUS) ** 2;
+  for (let spot = 1; spot < SPOTS_TRIED && bodies.some(crowds); spot++) {
+    Object.assign(newcomer, spiral(wanted, spot, RADIUS / 4));
   }
 }
 
@@ -131,5 +143,7 @@ export class ForceLayout implements Layout {
       .force("y", forceY().strength(0.075))
       .force("room", forceCollide(RADIUS).iterations(bodies.length < FEW ? 3 : 1))
       .tick(steps);
+    if (afresh || bodies.length >= FEW) return;
+    for (const body of bodies) if (body.fx === undefined) stepAside(body, bodies);
   }
 }

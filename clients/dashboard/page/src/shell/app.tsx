@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { useLive } from "../data/live";
 import { geneLink, go, link, NO_EDGE, projectLink, type Route, useRoute } from "../route";
@@ -10,7 +10,7 @@ import { Workspace } from "./workspace";
 
 /** "/" goes to the search, and Escape closes what is open. */
 function useShortcuts(route: Route): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const press = (event: KeyboardEvent) => {
       if (event.defaultPrevented) return;
       if (event.key === "Escape" && route.target) go(link(NO_EDGE));

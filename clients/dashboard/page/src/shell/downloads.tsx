@@ -43,6 +43,11 @@ export function Downloads({ project, graph }: Props) {
   return (
     <div
       class="downloads"
+      onKeyDown={(event) => {
+        if (event.key !== "Escape" || !open) return;
+        event.preventDefault();
+        setOpen(false);
+      }}
       onFocusOut={({ currentTarget, relatedTarget }) =>
         setOpen(open && currentTarget.contains(relatedTarget as Node | null))
       }

@@ -35,7 +35,7 @@ async function fetchQuarantined(project: string): Promise<string[]> {
 
 function Quarantine({ status: { project, quarantined, sequence } }: { status: Status }) {
   const [open, setOpen] = useState(false);
-  const ids = useQuery(open ? project : "", sequence, () => fetchQuarantined(project));
+  const ids = useQuery(open ? project : "", String(sequence), () => fetchQuarantined(project));
   return (
     <details class="quarantine" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{integer(quarantined)} in quarantine</summary>

@@ -30,8 +30,9 @@ interface Props {
 
 export function Workspace({ live: { project, mirror, contact }, status, position, route }: Props) {
   const { view, gene, regulator, target } = route;
-  const version = [contact, position.epoch, position.revision].join();
-  const panel = useQuery(project, [contact, status.panelHash].join(), () =>
+  const whileConnected = (...parts: bigint[]) => (contact === "connected" ? parts.join() : "");
+  const version = whileConnected(position.epoch, position.revision);
+  const panel = useQuery(project, whileConnected(status.panelHash), () =>
     ask(project, { case: "genes", value: {} }, "genes"),
   );
   const genes = panel.value?.genes ?? NO_GENES;

@@ -28,11 +28,11 @@ interface Props<Row> {
   footnote?: string;
 }
 
-function sorted<Row>(rows: Row[], { value }: Column<Row>, direction: number): Row[] {
-  const values = rows.map(value);
+function sorted<Row>(rows: Row[], column: Column<Row>, direction: number): Row[] {
+  const values = rows.map((row) => column.value(row));
   // Names repeat, so it is quicker to collate each once.
-  const names = [...new Set(values.filter((item) => typeof item === "string"))].sort(
-    alphabet.compare,
+  const names = [...new Set(values.filter((item) => typeof item === "string"))].sort((a, b) =>
+    alphabet.compare(a, b),
   );
   const places = new Map(names.map((name, place) => [name, place]));
   const order = (item: number | string = NaN) =>
