@@ -24,6 +24,8 @@ std::string_view Prospect(v1::Outcome outcome) {
       return "replaced";
     case v1::OUTCOME_RETRACTED:
       return "retracted";
+    case v1::OUTCOME_PURGED:
+      return "purged";
     default:
       return "refused";
   }

@@ -40,6 +40,8 @@ void SendReport::Add(std::span<const Experiment> experiments, bool unnamed,
       case v1::OUTCOME_REPLACED:
         ++replaced_;
         break;
+      case v1::OUTCOME_PURGED:  // a note of the daemon names them
+        break;
       case v1::OUTCOME_RETRACTED:
         retracted_.push_back(experiments[i].id);
         break;

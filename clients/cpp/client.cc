@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "clients/cpp/connection.h"
@@ -16,6 +17,8 @@ namespace {
 // Upper bounds on the bytes of a request's version and ID, and of a field's tag and length.
 constexpr std::size_t kEnvelopeBytes = 32;
 constexpr std::size_t kFieldBytes = 6;
+// Keeps a request within the daemon's limit on fields.
+constexpr std::size_t kMostExperimentsAtOnce = 50'000;
 
 v1::Request About(const std::string& project) {
   v1::Request request;
@@ -120,7 +123,7 @@ void Client::Send(const std::string& project, std::span<const std::string> genes
   for (std::size_t first = 0, end = 0; first < experiments.size(); first = end) {
     send.clear_experiments();
     const std::size_t overhead = request.ByteSizeLong() + kEnvelopeBytes + kFieldBytes;
-    for (std::size_t bytes = overhead; end < experiments.size(); ++end) {
+    for (std::size_t bytes = overhead; end < std::min(experiments.size(), first + kMostExperimentsAtOnce); ++end) {
       v1::Experiment experiment = ToWire(experiments[end]);
       bytes += experiment.ByteSizeLong() + kFieldBytes;
       if (bytes > limits().max_request_bytes() && end > first) break;
@@ -153,6 +156,18 @@ v1::Acknowledgement Client::RetractBatch(const std::string& project, const std::
   v1::Request request = About(project);
   request.mutable_retract()->set_batch(batch);
   return Call(request, v1::Reply::kAcknowledgement).acknowledgement();
+}
+
+v1::Acknowledgement Client::Purge(const std::string& project, std::span<const std::string> ids) {
+  v1::Request request = About(project);
+  request.mutable_purge()->mutable_ids()->Assign(ids.begin(), ids.end());
+  return Call(request, v1::Reply::kAcknowledgement).acknowledgement();
+}
+
+v1::Backup Client::Backup(const std::string& folder) {
+  v1::Request request;
+  request.mutable_backup()->set_folder(folder);
+  return Call(request, v1::Reply::kBackup).backup();
 }
 
 v1::Acknowledgement Client::Release(const std::string& project, std::span<const std::string> ids) {

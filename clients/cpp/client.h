@@ -60,6 +60,8 @@ class Client {
             const Acknowledged& acknowledged);
   v1::Acknowledgement Retract(const std::string& project, std::span<const std::string> ids);
   v1::Acknowledgement RetractBatch(const std::string& project, const std::string& batch);
+  // Returns once no file of the data folder holds their values.
+  v1::Acknowledgement Purge(const std::string& project, std::span<const std::string> ids);
   v1::Acknowledgement Release(const std::string& project, std::span<const std::string> ids);
   v1::Acknowledgement Relabel(const std::string& project, const v1::RelabelRequest& labels);
   v1::Acknowledgement Configure(const std::string& project, const v1::ConfigureRequest& changes);
@@ -95,6 +97,9 @@ class Client {
   // Returns once the job is neither queued nor running. `progress` sees it meanwhile.
   v1::Job FollowJob(const std::string& project, std::uint64_t job,
                     const std::function<void(const v1::Job&)>& progress);
+
+  // `folder` is the full path of a new or empty one, on the daemon's machine.
+  v1::Backup Backup(const std::string& folder);
 
   // Sends any request, after giving it its version and ID.
   v1::Reply Exchange(v1::Request& request);

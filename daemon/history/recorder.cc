@@ -10,6 +10,10 @@
 namespace silenced {
 
 void Recorder::Record(const ProjectState& project, const NetworkState& network) {
+  if (const std::uint64_t now = database_.derived_openings(); std::exchange(opening_, now) != now) {
+    kept_.reset();
+    stored_regulators_ = 0;
+  }
   std::vector<KeptRevision> kept;
   if (auto known = std::exchange(kept_, std::nullopt)) {
     kept = std::move(*known);

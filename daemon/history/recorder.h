@@ -23,6 +23,8 @@ class Recorder {
   // Read at the first use, and again after a failure.
   std::optional<std::vector<KeptRevision>> kept_;
   std::uint64_t stored_regulators_ = 0;
+  // Both hold only for this opening of the database.
+  std::uint64_t opening_ = 0;
 };
 
 }  // namespace silenced

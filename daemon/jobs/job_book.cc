@@ -67,12 +67,43 @@ void JobEntry::WakeFollowers() {
 
 JobBook::JobBook(Store& store, std::shared_ptr<const ProjectState> state)
     : project(std::move(state)), store_(store) {
-  for (stored::Job& record : AllStored<stored::Job>(store.database(), keys::Jobs(project->id))) {
-    const auto entry = std::make_shared<JobEntry>();
-    entry->record = std::move(record);
-    if (entry->active()) entry->summary().set_state(v1::Job::QUEUED);
-    entries[entry->summary().id()] = entry;
+  Reload();
+}
+
+void JobBook::Reload() {
+  std::map<std::uint64_t, stored::Job> records;
+  for (stored::Job& record : AllStored<stored::Job>(store_.database(), keys::Jobs(project->id))) {
+    const std::uint64_t id = record.summary().id();
+    records[id] = std::move(record);
   }
+  for (const auto& [id, entry] : entries) {
+    if (records.contains(id)) continue;
+    entry->summary().set_state(v1::Job::CANCELLED);
+    entry->summary().clear_rerun_after();
+    entry->interrupt = true;
+    entry->WakeFollowers();
+  }
+  for (auto& [id, record] : records) {
+    std::shared_ptr<JobEntry>& entry = entries[id];
+    if (!entry) entry = std::make_shared<JobEntry>();
+    if (entry->busy) continue;
+    entry->record = std::move(record);
+    v1::Job& job = entry->summary();
+    if (ResultIsGone(job)) {
+      job.clear_result();
+      if (job.state() == v1::Job::DONE) job.set_state(v1::Job::QUEUED);
+    }
+    if (entry->active()) job.set_state(v1::Job::QUEUED);
+  }
+}
+
+bool JobBook::ResultIsGone(const v1::Job& job) const try {
+  return job.has_result() &&
+         !store_.database().Get(Family::kResults,
+                                keys::ResultPage(project->id, job.id(), job.result().sequence(), 0),
+                                [](std::string_view) {});
+} catch (const Error&) {
+  return false;
 }
 
 v1::Acknowledgement JobBook::Start(const ProjectState& now, const v1::StartJobRequest& request,

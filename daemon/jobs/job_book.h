@@ -41,6 +41,10 @@ class JobBook {
   // Reads them; those that were running are queued again.
   JobBook(Store& store, std::shared_ptr<const ProjectState> state);
 
+  // Brings them in line with a store that may have lost or regained writes. A job whose result is
+  // gone runs again.
+  void Reload();
+
   // Each is stored with the request's receipt, unsynced.
   v1::Acknowledgement Start(const ProjectState& now, const v1::StartJobRequest& request,
                             const std::string& digest);
@@ -61,6 +65,7 @@ class JobBook {
  private:
   v1::Acknowledgement Commit(const stored::Job& record, const std::string& digest);
   void ForgetOld();
+  bool ResultIsGone(const v1::Job& job) const;
 
   Store& store_;
 };

@@ -54,6 +54,8 @@ std::size_t JobFiles::SaveResult(std::uint64_t run, const Inference& result,
     batch.Put(keys::ResultPage(project_, job_, run, first / kPageRows), page.SerializeAsString());
     batch.Write();
   }
+  // Before the record says that there is a result.
+  database_.Sync(Family::kResults);
   return rows;
 }
 

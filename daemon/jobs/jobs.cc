@@ -59,6 +59,12 @@ void Jobs::Advance(const std::shared_ptr<const ProjectState>& project) {
   if (std::any_of(book.entries.begin(), book.entries.end(), queued)) wake_.notify_all();
 }
 
+void Jobs::Reload() {
+  const std::lock_guard lock(mutex_);
+  for (auto& [project, book] : books_) book.Reload();
+  wake_.notify_all();
+}
+
 void Jobs::Drop(std::uint64_t project) {
   const std::lock_guard lock(mutex_);
   const auto book = books_.extract(project);

@@ -27,6 +27,8 @@ class Jobs {
   // Hears of each committed state of a project. At the first, it takes up the stored jobs.
   void Advance(const std::shared_ptr<const ProjectState>& project);
   void Drop(std::uint64_t project);
+  // After the store has recovered from a failure.
+  void Reload();
   // No job runs before this, so that the stored projects have their memory first.
   void Begin();
 

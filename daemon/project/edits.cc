@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <unordered_set>
 #include <utility>
@@ -9,6 +10,8 @@
 #include "core/data/intake.h"
 #include "core/data/text.h"
 #include "daemon/project/settings.h"
+#include "daemon/store/keys.h"
+#include "daemon/store/parsing.h"
 #include "proto/wire/convert.h"
 
 namespace silenced {
@@ -43,6 +46,10 @@ v1::Acknowledgement Revise(Ledger& ledger, const Ids& ids, const std::string& di
   std::vector<stored::Record> revised;
   for (int i = 0; i < ids.size(); ++i) {
     const stored::Record old = ledger.Known(ids[i]);
+    if (old.purged()) {
+      throw Error(ErrorCode::kConflict,
+                  fmt::format("the experiment {} has been purged", Quoted(old.id())));
+    }
     if (old.ended() != 0) {
       throw Error(ErrorCode::kConflict,
                   fmt::format("the experiment {} is retracted; restore it with `silence send "
@@ -65,6 +72,40 @@ v1::Acknowledgement Revise(Ledger& ledger, const Ids& ids, const std::string& di
   return answer;
 }
 
+// Tells of what a purge leaves: copies under other IDs, and pins that rest on the purged.
+void NoteRemains(const Ledger& ledger, const std::vector<stored::Record>& purged,
+                 v1::Acknowledgement& answer) {
+  const std::uint64_t project = ledger.state()->id;
+  std::unordered_set<std::uint64_t> fingerprints;
+  std::unordered_set<std::string_view> ids;
+  for (const stored::Record& record : purged) {
+    fingerprints.insert(record.fingerprint());
+    ids.insert(record.id());
+  }
+  std::set<std::string> copies;
+  ledger.store().ScanRecords(project, 0, [&](const stored::Record& record) {
+    if (!record.purged() && fingerprints.contains(record.fingerprint()) &&
+        !ids.contains(record.id())) {
+      copies.insert(record.id());
+    }
+    return true;
+  });
+  if (!copies.empty()) {
+    answer.add_notes(fmt::format("the same values are still stored as {}; purge those too",
+                                 Sample(std::vector(copies.begin(), copies.end()))));
+  }
+  std::vector<std::string> pins;
+  for (const v1::Pin& pin : AllStored<v1::Pin>(ledger.store().database(), keys::Pins(project))) {
+    const Cut cut{pin.revision().sequence()};
+    if (std::ranges::any_of(purged, [&](const auto& record) { return cut.Stores(record); })) {
+      pins.push_back(pin.name());
+    }
+  }
+  if (!pins.empty()) {
+    answer.add_notes("these pins keep their edges, but can no longer be exported: " + Sample(pins));
+  }
+}
+
 }  // namespace
 
 v1::Acknowledgement Retract(Ledger& ledger, const v1::RetractRequest& request,
@@ -82,6 +123,28 @@ v1::Acknowledgement Retract(Ledger& ledger, const v1::RetractRequest& request,
     if (counts) draft.End(record);
     answer.add_outcomes(counts ? v1::OUTCOME_RETRACTED : v1::OUTCOME_DUPLICATE);
   }
+  ledger.Commit(draft, digest, answer);
+  return answer;
+}
+
+v1::Acknowledgement Purge(Ledger& ledger, const v1::PurgeRequest& request,
+                          const std::string& digest) {
+  v1::Acknowledgement answer;
+  std::unordered_set<std::string_view> seen;
+  std::vector<stored::Record> versions;
+  for (const std::string& id : request.ids()) {
+    stored::Record latest = ledger.Known(id);
+    const bool fresh = !latest.purged() && seen.insert(id).second;
+    answer.add_outcomes(fresh ? v1::OUTCOME_PURGED : v1::OUTCOME_DUPLICATE);
+    if (!fresh) continue;
+    versions.push_back(std::move(latest));
+    while (const std::uint64_t previous = versions.back().previous()) {
+      versions.push_back(ledger.store().Record(ledger.state()->id, previous));
+    }
+  }
+  NoteRemains(ledger, versions, answer);
+  Ledger::Draft draft(ledger);
+  for (stored::Record& version : versions) draft.Purge(std::move(version));
   ledger.Commit(draft, digest, answer);
   return answer;
 }

@@ -11,6 +11,9 @@ namespace silenced {
 
 v1::Acknowledgement Retract(Ledger& ledger, const v1::RetractRequest& request,
                             const std::string& digest);
+// The values stay in the files until the next wipe.
+v1::Acknowledgement Purge(Ledger& ledger, const v1::PurgeRequest& request,
+                          const std::string& digest);
 v1::Acknowledgement Release(Ledger& ledger, const v1::ReleaseRequest& request,
                             const std::string& digest);
 v1::Acknowledgement Relabel(Ledger& ledger, const v1::RelabelRequest& request,

@@ -62,6 +62,11 @@ class Sending {
       admitted.values = {};
     }
     if (!copies_.empty()) answer_.add_notes(DescribeCopies(copies_));
+    if (!purged_.empty()) {
+      answer_.add_notes(fmt::format("{} not stored, since the ID or the values were purged: {}",
+                                    Count(purged_.size(), "experiment is", "experiments are"),
+                                    Sample(purged_)));
+    }
     ledger_.Commit(draft_, digest, answer_, [&](const Roster& roster) { Annotate(roster); });
     for (std::string& id : ledger_.RehearsedInQuarantine()) {
       answer_.add_rehearsal_quarantined(std::move(id));
@@ -113,6 +118,13 @@ class Sending {
     }
     const std::optional<stored::Record> known = ledger_.Latest(record.id());
     const bool counts = known && known->ended() == 0;
+    if (ledger_.state()->progress.purged() != 0 &&
+        !(counts && known->fingerprint() == record.fingerprint()) &&
+        ((known && known->purged()) ||
+         ledger_.store().WerePurged(project_, record.fingerprint()))) {
+      purged_.push_back(record.id());
+      return v1::OUTCOME_PURGED;
+    }
     // With `replace`, labels as they were first sent do overwrite corrected ones.
     if (counts && SameContent(*known, record) &&
         (!request_.replace() || Fingerprint(FromWire(known->labels())) == record.sent_labels())) {
@@ -176,6 +188,7 @@ class Sending {
   std::unordered_map<std::string, stored::Record> current_;
   std::unordered_set<std::uint64_t> fingerprints_;
   std::vector<std::string> copies_;
+  std::vector<std::string> purged_;
 };
 
 }  // namespace

@@ -84,6 +84,19 @@ void Ledger::Draft::Supersede(const stored::Record& old, stored::Record next) {
   Begin(next, nullptr);
 }
 
+void Ledger::Draft::Purge(stored::Record record) {
+  record.set_purged(true);
+  record.mutable_labels()->clear_tags();
+  if (record.ended() == 0) {
+    End(std::move(record));
+  } else {
+    progress_.set_sequence(progress_.sequence() + 1);
+    transaction_.Put(record);
+  }
+  progress_.set_purged(progress_.sequence());
+  transaction_.DemandWipe(progress_.sequence());
+}
+
 void Ledger::Draft::SetStudy(Study study, std::optional<v1::Settings> settings) {
   progress_.set_sequence(progress_.sequence() + 1);
   study_ = std::move(study);

@@ -40,6 +40,8 @@ class Ledger {
     void End(stored::Record record);
     // Replaces a record that counts by a version with the same values.
     void Supersede(const stored::Record& old, stored::Record next);
+    // Ends a record if it counts, and erases its values and tags.
+    void Purge(stored::Record record);
     void SetStudy(Study study, std::optional<v1::Settings> settings = {});
 
    private:

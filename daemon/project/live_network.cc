@@ -56,6 +56,8 @@ void LiveNetwork::Refresh(const std::shared_ptr<const ProjectState>& project,
     event = Solve(*project, std::move(touched), *next);
   } catch (const std::exception&) {
     statistics_.Forget();
+    // The purge brings a refresh of its own.
+    if (statistics_.Overtaken(*project)) return;
     *next = *network_;
     next->position.set_state(v1::STATE_FAILED);
     next->failure = ErrorReply().error().message();
@@ -111,6 +113,8 @@ v1::Event LiveNetwork::Solve(const ProjectState& project, std::vector<std::uint6
 
 const Estimator& LiveNetwork::estimator() {
   if (const Estimator* held = statistics_.estimator()) return *held;
+  if (network_->failure.empty())
+    throw Error(ErrorCode::kUnavailable, "a refresh is due; try again");
   throw Error(ErrorCode::kInternal, "the last refresh failed: " + network_->failure);
 }
 

@@ -20,7 +20,7 @@ constexpr std::size_t kLeastBytesBetweenCheckpoints = std::size_t{1} << 18;
 Estimator& Statistics::CatchUp(const ProjectState& project, std::vector<std::uint64_t> touched) {
   try {
     if (estimator_ && study_.panel == project.study.panel &&
-        study_.regulators == project.study.regulators) {
+        study_.regulators == project.study.regulators && purged_ == project.progress.purged()) {
       std::sort(touched.begin(), touched.end());
       touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
       if (Apply(project, touched)) return *estimator_;
@@ -37,6 +37,12 @@ Estimator& Statistics::CatchUp(const ProjectState& project, std::vector<std::uin
   }
 }
 
+bool Statistics::Overtaken(const ProjectState& project) const try {
+  return store_.Progress(project.id).purged() > project.cut.sequence;
+} catch (const Error&) {
+  return false;
+}
+
 void Statistics::Maintain(const ProjectState& project) {
   Moments& moments = estimator_->moments();
   moments.Tidy();
@@ -46,6 +52,8 @@ void Statistics::Maintain(const ProjectState& project) {
       2 * earned < moments.SavedBytes()) {
     return;
   }
+  // The last room on the disk is for experiments.
+  if (store_.database().FreeBytes() < 4 * moments.SavedBytes()) return;
   checkpoint_.set_generation(checkpoint_.generation() + 1);
   checkpoint_.set_encoding(kEncoding);
   checkpoint_.set_layout(estimator_->layout().Signature());
@@ -61,6 +69,7 @@ void Statistics::Reset(const ProjectState& project) {
   estimator_.reset();
   estimator_ = std::make_unique<Estimator>(project.study);
   study_ = project.study;
+  purged_ = project.progress.purged();
   cut_ = {};
 }
 
@@ -68,7 +77,7 @@ bool Statistics::LoadCheckpoint(const ProjectState& project) {
   Reset(project);
   try {
     checkpoint_ = store_.Manifest(project.id).value_or(stored::Checkpoint());
-    if (checkpoint_.encoding() != kEncoding ||
+    if (checkpoint_.encoding() != kEncoding || checkpoint_.progress().purged() != purged_ ||
         checkpoint_.layout() != estimator_->layout().Signature()) {
       checkpoint_.clear_progress();
       return false;
@@ -76,6 +85,7 @@ bool Statistics::LoadCheckpoint(const ProjectState& project) {
     estimator_->moments().Load(store_.OpenCheckpoint(project.id, checkpoint_));
   } catch (const Error& error) {
     LogWarning(fmt::format("{}: ignoring the checkpoint: {}", project.name, error.what()));
+    checkpoint_.clear_progress();
     return false;
   }
   cut_ = {checkpoint_.progress().sequence(), checkpoint_.median()};

@@ -26,6 +26,9 @@ class Statistics {
   Estimator* estimator() { return estimator_.get(); }
   void Forget() { estimator_.reset(); }
 
+  // Whether a later purge has erased values that `project` may need.
+  bool Overtaken(const ProjectState& project) const;
+
   // Work for an idle moment after CatchUp: folds, and checkpoints if one is due.
   void Maintain(const ProjectState& project);
 
@@ -41,6 +44,7 @@ class Statistics {
   std::unique_ptr<Estimator> estimator_;
   // What the estimator was made for, and what it holds.
   Study study_;
+  std::uint64_t purged_ = 0;
   Cut cut_;
   stored::Checkpoint checkpoint_;
 };

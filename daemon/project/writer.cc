@@ -16,7 +16,9 @@
 namespace silenced {
 namespace {
 
-constexpr std::size_t kMostQueuedBytes = std::size_t{128} << 20;
+// What a round takes of one client, and of one project, before their other tasks must wait.
+constexpr std::size_t kClientBytesInRound = std::size_t{1} << 20;
+constexpr std::size_t kProjectBytesInRound = std::size_t{8} << 20;
 constexpr std::chrono::minutes kRehearsalLifetime{1};
 constexpr std::size_t kMostRehearsals = 16;
 
@@ -24,6 +26,7 @@ v1::Acknowledgement Change(Ledger& ledger, const v1::Request& request, const std
                            const Limits& limits) {
   if (request.has_send()) return Send(ledger, request.send(), digest, limits);
   if (request.has_retract()) return Retract(ledger, request.retract(), digest);
+  if (request.has_purge()) return Purge(ledger, request.purge(), digest);
   if (request.has_release()) return Release(ledger, request.release(), digest);
   if (request.has_relabel()) return Relabel(ledger, request.relabel(), digest);
   return Configure(ledger, request.configure(), digest, limits);
@@ -47,6 +50,7 @@ Writer::Writer(Store& store, MemoryBudget& budget, const Limits& limits, Observe
     jobs_.Advance(ledger.state());
   }
   jobs_.Begin();
+  keeper_.emplace(store, [this] { Recover(); });
   thread_ = std::thread(&Writer::Run, this);
 }
 
@@ -62,10 +66,6 @@ Writer::~Writer() {
 void Writer::Submit(Task task) {
   {
     const std::lock_guard lock(mutex_);
-    if (queued_bytes_ > kMostQueuedBytes) {
-      throw Error(ErrorCode::kUnavailable, "the daemon is busy storing other requests; try again");
-    }
-    queued_bytes_ += task.bytes;
     queue_.push_back(std::move(task));
   }
   wake_.notify_one();
@@ -78,14 +78,38 @@ void Writer::Run() {
       std::unique_lock lock(mutex_);
       wake_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
       if (queue_.empty()) return;
-      tasks.swap(queue_);
-      queued_bytes_ = 0;
+      tasks = NextRound();
     }
     Process(tasks);
   }
 }
 
+std::vector<Writer::Task> Writer::NextRound() {
+  std::vector<Task> round;
+  std::map<std::string, std::size_t> of_client;
+  std::map<std::string, std::size_t> of_project;
+  for (Task& task : std::exchange(queue_, {})) {
+    std::size_t& client = of_client[task.client];
+    std::size_t& project = of_project[task.request.project()];
+    const bool small = client == 0 && task.bytes < kClientBytesInRound / 4;
+    if (client >= kClientBytesInRound || (project >= kProjectBytesInRound && !small)) {
+      client = kClientBytesInRound;
+      queue_.push_back(std::move(task));
+      continue;
+    }
+    client += task.bytes;
+    project += task.bytes;
+    round.push_back(std::move(task));
+  }
+  return round;
+}
+
 void Writer::Process(std::vector<Task>& tasks) {
+  std::erase_if(tasks, [&](const Task& task) {
+    if (task.request.has_backup()) keeper_->Backup(task.request.backup().folder(), task.respond);
+    return task.request.has_backup();
+  });
+  const std::lock_guard turn(turn_);
   std::erase_if(rehearsals_, [now = std::chrono::steady_clock::now()](const auto& entry) {
     return entry.second.expiry < now;
   });
@@ -104,15 +128,53 @@ void Writer::Process(std::vector<Task>& tasks) {
   }
   try {
     store_.Sync();
-    Announce();
+    if (!stale_) Announce();
   } catch (const std::exception& error) {
-    LogError(error.what());
+    LogDebug(error.what());
     replies.assign(replies.size(), ErrorReply());
+    keeper_->Alert();
   }
-  for (std::size_t i = 0; i < tasks.size(); ++i) tasks[i].respond(std::move(replies[i]));
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    if ((tasks[i].request.has_purge() || tasks[i].request.has_remove()) && !replies[i].has_error()) {
+      keeper_->AfterWipe(std::move(replies[i]), tasks[i].respond);
+    } else {
+      tasks[i].respond(std::move(replies[i]));
+    }
+  }
+}
+
+void Writer::Recover() {
+  Database& database = store_.database();
+  const bool derived = database.Failed(Family::kResults) && database.Recover(Family::kResults);
+  const std::lock_guard turn(turn_);
+  if (database.Failed(Family::kTruth) && database.Recover(Family::kTruth)) stale_ = true;
+  if (database.Failed(Family::kTruth)) throw Error(ErrorCode::kUnavailable, "no recovery yet");
+  if (stale_) {
+    Reload();
+  } else if (derived) {
+    jobs_.Reload();
+    for (const auto& [name, ledger] : ledgers_) compute_.Advance(ledger.state(), {});
+  }
+  if (database.Failed(Family::kResults)) throw Error(ErrorCode::kUnavailable, "no recovery yet");
+}
+
+void Writer::Reload() {
+  for (const auto& [name, ledger] : ledgers_) deleted_.push_back(ledger.state());
+  rehearsals_.clear();
+  changed_.clear();
+  ledgers_.clear();
+  for (const stored::Project& project : store_.Projects()) {
+    ledgers_.try_emplace(project.name(), store_, budget_, project);
+    changed_.insert(project.name());
+    std::erase_if(deleted_, [&](const auto& state) { return state->id == project.id(); });
+  }
+  jobs_.Reload();
+  Announce();
+  stale_ = false;
 }
 
 v1::Acknowledgement Writer::Apply(const v1::Request& request, const std::string& digest) {
+  if (stale_) throw Error(ErrorCode::kUnavailable, "the daemon is recovering; try again");
   if (auto receipt = store_.Receipt(digest)) return std::move(*receipt);
   if (request.has_create()) return Create(request, digest);
 
@@ -192,8 +254,8 @@ void Writer::Announce() {
     jobs_.Drop(project->id);
     compute_.Drop(project->id);
   }
-  for (const std::string& name : std::exchange(changed_, {})) {
-    Ledger& ledger = ledgers_.at(name);
+  for (auto name = changed_.begin(); name != changed_.end(); name = changed_.erase(name)) {
+    Ledger& ledger = ledgers_.at(*name);
     jobs_.Advance(ledger.state());
     observer_.Committed(ledger.state());
     compute_.Advance(ledger.state(), ledger.TakeTouched());

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 #include <thread>
@@ -14,6 +15,7 @@
 #include "core/data/limits.h"
 #include "daemon/jobs/jobs.h"
 #include "daemon/project/compute.h"
+#include "daemon/project/keeper.h"
 #include "daemon/project/ledger.h"
 
 namespace silenced {
@@ -28,6 +30,8 @@ class Writer {
     std::string digest;
     std::size_t bytes = 0;
     Respond respond;
+    // The tasks of one client are applied in order.
+    std::string client;
   };
 
   // Announces the stored projects before it returns.
@@ -36,11 +40,13 @@ class Writer {
   // Finishes the tasks that it has accepted.
   ~Writer();
 
-  // From any thread. Throws a retryable error if too many bytes are waiting.
+  // From any thread. The caller bounds what is waiting.
   void Submit(Task task);
 
  private:
   void Run();
+  // Takes a fair share of the queue for each client and project.
+  std::vector<Task> NextRound();
   void Process(std::vector<Task>& tasks);
   v1::Acknowledgement Apply(const v1::Request& request, const std::string& digest);
   v1::Acknowledgement Create(const v1::Request& request, const std::string& digest);
@@ -48,6 +54,10 @@ class Writer {
                              const std::string& digest);
   Ledger& Rehearsal(const Ledger& ledger, std::uint64_t number);
   void Announce();
+  // On the keeper's thread. Throws while a failure lasts.
+  void Recover();
+  // Forgets what it took to be stored, and reads what is.
+  void Reload();
 
   Store& store_;
   MemoryBudget& budget_;
@@ -56,6 +66,10 @@ class Writer {
   Compute& compute_;
   Jobs& jobs_;
 
+  // Held for a round or a recovery. It guards the members down to `mutex_`.
+  std::mutex turn_;
+  // The store has been opened anew, and the ledgers have not been read since.
+  bool stale_ = false;
   std::map<std::string, Ledger> ledgers_;
   struct DryRun {
     std::unique_ptr<Ledger> ledger;
@@ -70,8 +84,8 @@ class Writer {
   std::mutex mutex_;
   std::condition_variable wake_;
   std::vector<Task> queue_;
-  std::size_t queued_bytes_ = 0;
   bool stopping_ = false;
+  std::optional<Keeper> keeper_;
   std::thread thread_;
 };
 

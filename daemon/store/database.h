@@ -1,29 +1,33 @@
 // RocksDB as the daemon uses it: bytes under keys, with failures as exceptions. Thread-safe.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "daemon/descriptor.h"
+#include "daemon/store/access.h"
 
 namespace rocksdb {
-class ColumnFamilyHandle;
-class DB;
+class Env;
 class WriteBatch;
 }  // namespace rocksdb
 
 namespace silenced {
 
+class DerivedEngine;
+class Engine;
+class TruthEngine;
+
+// The truth has a database to itself, so that the others never lengthen a sender's sync and their
+// damage never costs an experiment.
 enum class Family {
   kTruth,
-  // They can be rebuilt, so they bypass the log and never lengthen a sender's sync. Their writes
-  // reach the disk in order.
+  // They bypass the log. Their writes reach the disk in order.
   kCheckpoints,
-  // Logged like the truth, but kept apart from it so that erasing them frees the disk.
   kResults,
 };
 
@@ -39,6 +43,7 @@ class Database {
     void Erase(std::string_view key);
     void EraseRange(std::string_view from, std::string_view to);
     // Makes the writes visible. They survive a crash of the process, and after Sync a power loss.
+    // If it throws they may still turn up, whole, after Recover.
     void Write();
 
    private:
@@ -47,8 +52,10 @@ class Database {
     std::unique_ptr<rocksdb::WriteBatch> batch_;
   };
 
-  // Opens or creates it in `folder`. Refuses, untouched, one that another daemon has open.
-  explicit Database(const std::filesystem::path& folder);
+  // Refuses, untouched, a folder that is in use, in another format, or lacks a synced write. `env`
+  // stands in for the disk.
+  explicit Database(const std::filesystem::path& folder, Access access = Access::kWrite,
+                    rocksdb::Env* env = nullptr);
   ~Database();
 
   // Whether there is such a key; if so `use` sees its value.
@@ -59,20 +66,33 @@ class Database {
   void Scan(std::string_view prefix, std::string_view from,
             const std::function<bool(std::string_view)>& visit,
             Family family = Family::kTruth) const;
+  void ScanWithKeys(std::string_view prefix, std::string_view from,
+                    const std::function<bool(std::string_view, std::string_view)>& visit,
+                    Family family = Family::kTruth) const;
 
-  // Returns once all of kTruth and kResults that was written is on disk.
-  void Sync();
-  // The same for kCheckpoints.
-  void FlushCheckpoints();
+  // Returns once all that was written to the family is on disk.
+  void Sync(Family family = Family::kTruth);
+  // Gives back the room of erased keys in this range, without moving large values.
+  void Compact(Family family, std::string_view from, std::string_view to);
+  std::uint64_t FreeBytes() const;
+
+  // Whether the family refuses writes until Recover.
+  bool Failed(Family family) const;
+  // Returns whether it takes writes again. Unsynced ones may then be gone.
+  bool Recover(Family family);
+  // Grows whenever results or checkpoints may have been lost.
+  std::uint64_t derived_openings() const;
+
+  // For the upkeep of the files.
+  const std::filesystem::path& folder() const { return folder_; }
+  TruthEngine& truth() const { return *truth_; }
+  Engine& engine(Family family) const;
 
  private:
-  rocksdb::ColumnFamilyHandle* Handle(Family family) const {
-    return handles_[static_cast<std::size_t>(family)];
-  }
-
+  std::filesystem::path folder_;
   Descriptor lock_;
-  std::unique_ptr<rocksdb::DB> db_;
-  std::vector<rocksdb::ColumnFamilyHandle*> handles_;
+  std::unique_ptr<TruthEngine> truth_;
+  std::unique_ptr<DerivedEngine> derived_;
 };
 
 }  // namespace silenced

@@ -19,15 +19,23 @@ inline std::uint64_t ParseNumber(std::string_view bytes) {
   return value;
 }
 
-inline constexpr std::string_view kFormat = "V";
+// How many writes there have been. Each write ends by storing it.
+inline constexpr std::string_view kLastWrite = "W";
+inline constexpr std::string_view kReceipts = "R";
+inline constexpr std::string_view kWipes = "X";
+inline constexpr std::string_view kData = "D";
 inline constexpr std::string_view kProjects = "P";
 
 inline std::string Project(const std::string& name) { return std::string(kProjects) + name; }
 // Not under a project's prefix, so that a late retry cannot reach a project made anew.
-inline std::string Receipt(const std::string& digest) { return 'R' + digest; }
+inline std::string Receipt(const std::string& digest) { return std::string(kReceipts) + digest; }
+// Stands while files may hold values that were erased by this change.
+inline std::string Wipe(std::uint64_t project, std::uint64_t sequence) {
+  return std::string(kWipes) + Number(project) + Number(sequence);
+}
 
 // All of a project's data lie from Data to DataEnd.
-inline std::string Data(std::uint64_t project) { return 'D' + Number(project); }
+inline std::string Data(std::uint64_t project) { return std::string(kData) + Number(project); }
 inline std::string DataEnd(std::uint64_t project) { return Data(project) + '\xff'; }
 
 inline std::string Progress(std::uint64_t project) { return Data(project) + 's'; }
@@ -44,6 +52,10 @@ inline std::string Id(std::uint64_t project, const std::string& id) {
 }
 inline std::string Fingerprint(std::uint64_t project, std::uint64_t fingerprint) {
   return Data(project) + 'f' + Number(fingerprint);
+}
+// Stands for purged values.
+inline std::string Purged(std::uint64_t project, std::uint64_t fingerprint) {
+  return Data(project) + 'x' + Number(fingerprint);
 }
 inline std::string Jobs(std::uint64_t project) { return Data(project) + 'j'; }
 inline std::string Job(std::uint64_t project, std::uint64_t job) {

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <utility>
 
 #include "core/data/error.h"
+#include "core/data/text.h"
 #include "daemon/log.h"
 #include "daemon/store/keys.h"
 #include "daemon/store/parsing.h"
@@ -14,9 +16,8 @@
 namespace silenced {
 namespace {
 
-constexpr std::uint64_t kFormatVersion = 1;
 constexpr std::size_t kTileBytes = std::size_t{1} << 20;
-// Fewer than fill a write buffer: full buffers would stall the senders' writes too.
+// Fewer than fill a write buffer: full buffers would stall the results' writes too.
 constexpr std::size_t kTilesPerFlush = 24;
 
 template <typename Message>
@@ -45,7 +46,14 @@ void Store::Transaction::Put(const stored::Progress& progress) {
 
 void Store::Transaction::Put(const stored::Record& record) {
   batch_.Put(keys::Record(project_, record.sequence()), record.SerializeAsString());
-  if (record.ended() != 0) return;
+  if (record.purged()) {
+    batch_.Erase(keys::Values(project_, record.values()));
+    batch_.Put(keys::Purged(project_, record.fingerprint()), {});
+  }
+  if (record.ended() == 0) Index(record);
+}
+
+void Store::Transaction::Index(const stored::Record& record) {
   batch_.Put(keys::Id(project_, record.id()), keys::Number(record.sequence()));
   batch_.Put(keys::Fingerprint(project_, record.fingerprint()), keys::Number(record.sequence()));
 }
@@ -62,7 +70,11 @@ std::size_t Store::Transaction::PutValues(std::uint64_t sequence, const v1::Valu
 
 void Store::Transaction::PutReceipt(const std::string& digest,
                                     const v1::Acknowledgement& acknowledgement) {
-  batch_.Put(keys::Receipt(digest), acknowledgement.SerializeAsString());
+  stored::Receipt receipt;
+  *receipt.mutable_acknowledgement() = acknowledgement;
+  receipt.set_unix_milliseconds(std::chrono::system_clock::now().time_since_epoch() /
+                                std::chrono::milliseconds(1));
+  batch_.Put(keys::Receipt(digest), receipt.SerializeAsString());
 }
 
 void Store::Transaction::PutPin(const v1::Pin& pin, const stored::Past& past) {
@@ -75,27 +87,31 @@ void Store::Transaction::ErasePin(const std::string& name) {
   batch_.Erase(keys::Pinned(project_, name));
 }
 
+void Store::Transaction::DemandWipe(std::uint64_t sequence) {
+  batch_.Put(keys::Wipe(project_, sequence), {});
+}
+
 void Store::Transaction::EraseProject(const std::string& name) {
+  DemandWipe(0);
   batch_.Erase(keys::Project(name));
   batch_.EraseRange(keys::Data(project_), keys::DataEnd(project_));
 }
 
-Store::Store(const std::filesystem::path& folder) : database_(folder) {
-  const std::optional<std::uint64_t> version = FindNumber(database_, keys::kFormat);
-  if (version && *version != kFormatVersion) {
-    throw Error(
-        fmt::format("{} is in format {}, but this version reads format {}; upgrade silenced",
-                    folder.string(), *version, kFormatVersion));
-  }
-  if (version) return;
-  Database::Batch batch(database_, Family::kTruth);
-  batch.Put(keys::kFormat, keys::Number(kFormatVersion));
-  batch.Write();
-  Sync();
-}
-
 std::vector<stored::Project> Store::Projects() const {
   return AllStored<stored::Project>(database_, keys::kProjects);
+}
+
+std::set<std::uint64_t> Store::ProjectsWithData(Family family) const {
+  std::set<std::uint64_t> projects;
+  const auto add_first = [&](std::string_view key, std::string_view) {
+    projects.insert(keys::ParseNumber(key.substr(keys::kData.size(), 8)));
+    return false;
+  };
+  for (std::string from;; from = keys::DataEnd(*projects.rbegin())) {
+    const std::size_t known = projects.size();
+    database_.ScanWithKeys(keys::kData, from, add_first, family);
+    if (projects.size() == known) return projects;
+  }
 }
 
 stored::Progress Store::Progress(std::uint64_t project) const {
@@ -104,12 +120,19 @@ stored::Progress Store::Progress(std::uint64_t project) const {
 }
 
 stored::Network Store::Network(std::uint64_t project) const {
-  return FindStored<stored::Network>(database_, keys::Network(project), Family::kResults)
-      .value_or(stored::Network());
+  try {
+    return FindStored<stored::Network>(database_, keys::Network(project), Family::kResults)
+        .value_or(stored::Network());
+  } catch (const Error& error) {
+    LogWarning(fmt::format("ignoring a stored network: {}", error.what()));
+    return {};
+  }
 }
 
 std::optional<v1::Acknowledgement> Store::Receipt(const std::string& digest) const {
-  return FindStored<v1::Acknowledgement>(database_, keys::Receipt(digest));
+  const auto receipt = FindStored<stored::Receipt>(database_, keys::Receipt(digest));
+  if (!receipt) return std::nullopt;
+  return receipt->acknowledgement();
 }
 
 stored::Record Store::Record(std::uint64_t project, std::uint64_t sequence) const {
@@ -139,7 +162,18 @@ void Store::ScanRecords(std::uint64_t project, std::uint64_t first,
 }
 
 v1::Values Store::Values(std::uint64_t project, const stored::Record& record) const {
-  return Require<v1::Values>(database_, keys::Values(project, record.values()));
+  if (auto values = FindStored<v1::Values>(database_, keys::Values(project, record.values()))) {
+    return std::move(*values);
+  }
+  const auto now = FindStored<stored::Record>(database_, keys::Record(project, record.sequence()));
+  if (now && !now->purged() && !now->lost()) throw Damaged("an experiment's values are missing");
+  throw Error(ErrorCode::kNotFound,
+              fmt::format("this rests on the experiment {}, which has been {}", Quoted(record.id()),
+                          now && now->lost() ? "lost" : "purged"));
+}
+
+bool Store::WerePurged(std::uint64_t project, std::uint64_t fingerprint) const {
+  return FindNumber(database_, keys::Purged(project, fingerprint)).has_value();
 }
 
 std::optional<stored::Checkpoint> Store::Manifest(std::uint64_t project) const {
@@ -148,6 +182,8 @@ std::optional<stored::Checkpoint> Store::Manifest(std::uint64_t project) const {
 
 void Store::SaveCheckpoint(std::uint64_t project, const stored::Checkpoint& manifest,
                            const std::function<void(const ByteSink&)>& save) {
+  const std::lock_guard lock(checkpoint_mutex_);
+  if (!IsCurrent(project, manifest)) return;
   Database::Batch batch(database_, Family::kCheckpoints);
   std::string tile;
   std::uint64_t index = 0;
@@ -155,7 +191,7 @@ void Store::SaveCheckpoint(std::uint64_t project, const stored::Checkpoint& mani
     batch.Put(keys::Tile(project, manifest.generation(), index++), tile);
     batch.Write();
     tile.clear();
-    if (index % kTilesPerFlush == 0) database_.FlushCheckpoints();
+    if (index % kTilesPerFlush == 0) database_.Sync(Family::kCheckpoints);
   };
   save([&](std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
@@ -168,8 +204,24 @@ void Store::SaveCheckpoint(std::uint64_t project, const stored::Checkpoint& mani
   put_tile();
   batch.Put(keys::Manifest(project), manifest.SerializeAsString());
   batch.EraseRange(keys::Tile(project, 0, 0), keys::Tile(project, manifest.generation(), 0));
+  // What an unfinished checkpoint may have left.
+  batch.EraseRange(keys::Tile(project, manifest.generation(), index), keys::DataEnd(project));
   batch.Write();
-  database_.FlushCheckpoints();
+  database_.Sync(Family::kCheckpoints);
+  database_.Compact(Family::kCheckpoints, keys::Data(project), keys::DataEnd(project));
+}
+
+bool Store::IsCurrent(std::uint64_t project, const stored::Checkpoint& manifest) const {
+  const stored::Progress now = Progress(project);
+  return now.sequence() > 0 && now.purged() == manifest.progress().purged();
+}
+
+void Store::EraseStaleCheckpoint(std::uint64_t project) {
+  const std::lock_guard lock(checkpoint_mutex_);
+  if (const auto manifest = Manifest(project); manifest && IsCurrent(project, *manifest)) return;
+  Database::Batch batch(database_, Family::kCheckpoints);
+  batch.EraseRange(keys::Data(project), keys::DataEnd(project));
+  batch.Write();
 }
 
 ByteSource Store::OpenCheckpoint(std::uint64_t project, const stored::Checkpoint& manifest) const {

@@ -157,15 +157,6 @@ TEST_F(Checkpointed, AGrownPanelSurvivesARestart) {
   }
 }
 
-TEST_F(Checkpointed, ANewerFormatIsRefused) {
-  Tamper([](Database& database) {
-    Database::Batch batch(database, Family::kTruth);
-    batch.Put(keys::kFormat, keys::Number(99));
-    batch.Write();
-  });
-  EXPECT_THAT([&] { rig_.Restart(); }, ThrowsMessage<Error>(HasSubstr("format 99")));
-}
-
 TEST(Project, ARefusedRequestStoresNothing) {
   Rig rig(3, 1);
   rig.Send("a", {{1, 2, 3}});

@@ -2,13 +2,15 @@ import builtins
 import functools
 import getpass
 import logging
+import os
 from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any, Literal
 
 import pandas as pd
 
 from . import packing
-from .connection import Connection, default_endpoint
+from .connection import Connection
+from .endpoint import Endpoint
 from .errors import Error
 from .explanation import Explanation, make_explanation
 from .history import When, diff_frame, history_frame, revision_frame, when_message
@@ -34,16 +36,17 @@ class Client:
     Each call blocks until it is answered. After a lost connection or a retryable refusal the same
     bytes are sent again, which the daemon never applies twice. Refusals are raised as `Error`.
 
-    `endpoint` defaults to SILENCE_ENDPOINT, or the user's private socket. A daemon is looked for
-    during `connect_timeout` seconds; once found, it may be silent, gone or busy for `timeout`.
+    `endpoint` defaults to SILENCE_ENDPOINT, or the user's private socket; a tcp:// one needs the
+    file `key`, by default SILENCE_KEY. A daemon is looked for during `connect_timeout` seconds;
+    once found, it may be silent, gone or busy for `timeout`.
     `note` receives each sentence that the user should see, and by default logs it as a warning.
     """
 
-    def __init__(self, endpoint: str | None = None, *, timeout: float = 10,
-                 connect_timeout: float = 1.5,
+    def __init__(self, endpoint: str | None = None, *, key: "str | os.PathLike[str] | None" = None,
+                 timeout: float = 10, connect_timeout: float = 1.5,
                  note: Callable[[str], object] = logging.getLogger("silenced").warning) -> None:
         self._connect = functools.partial(
-            Connection, endpoint or default_endpoint(), connect_timeout, timeout)
+            Connection, Endpoint(endpoint, key), connect_timeout, timeout)
         self._session = Session(self._connect(note))
         self._note = note
 
@@ -131,6 +134,15 @@ class Client:
         """Takes out experiments, or a whole batch. Returns how many were in the project."""
         request = pb.Request(project=project, retract=dict(ids=id_list(ids), batch=batch))
         return [*self._change(request, wait).outcomes].count(pb.OUTCOME_RETRACTED)
+
+    def purge(self, project: str, ids: str | Iterable[object], *, wait: bool = False) -> None:
+        """Retracts experiments for good, and returns once no file of the daemon holds them."""
+        self._change(pb.Request(project=project, purge=dict(ids=id_list(ids))), wait)
+
+    def backup(self, folder: str | os.PathLike[str]) -> int:
+        """Has the daemon copy its data into a new folder on its machine. Returns the bytes."""
+        request = pb.Request(backup=dict(folder=os.path.abspath(folder)))
+        return int(self._session.call(request, "backup").bytes)
 
     def release(self, project: str, ids: str | Iterable[object], *, wait: bool = False) -> None:
         """Exempts experiments from the quarantine."""

@@ -54,6 +54,7 @@ class Sent:
     replaced: list[str] = dataclasses.field(default_factory=list)
     # Retracted earlier, and still so.
     retracted: list[str] = dataclasses.field(default_factory=list)
+    purged: list[str] = dataclasses.field(default_factory=list)
     # Kept but not used, being on another scale than the rest.
     quarantined: list[str] = dataclasses.field(default_factory=list)
     notes: list[str] = dataclasses.field(default_factory=list)
@@ -67,7 +68,9 @@ class Sent:
         return f"<Sent: {', '.join(counts)}>"
 
     def add(self, ids: Sequence[str], answer: pb.Acknowledgement) -> None:
-        by_outcome = (self.stored, self.duplicates, self.replaced, self.retracted)
+        by_outcome = {pb.OUTCOME_STORED: self.stored, pb.OUTCOME_DUPLICATE: self.duplicates,
+                      pb.OUTCOME_REPLACED: self.replaced, pb.OUTCOME_RETRACTED: self.retracted,
+                      pb.OUTCOME_PURGED: self.purged}
         for name, outcome in zip(ids, answer.outcomes, strict=True):
             by_outcome[outcome].append(name)
         self.quarantined += (ids[index] for index in answer.quarantined)
