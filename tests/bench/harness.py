@@ -1,7 +1,8 @@
-"""A scratch daemon and a stopwatch for the benchmarks."""
+"""A scratch daemon, a stopwatch and one table of results for the benchmarks."""
 import contextlib
 import json
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -10,21 +11,70 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("SILENCED_BIN", ROOT / "build" / "bin"))
+DRIVERS = ROOT / "build" / "tests"
 sys.path.insert(0, str(ROOT / "tests" / "reference"))
+
+HEADINGS = ("what", "input", "ours", "peer or limit", "theirs", "ratio", "target", "")
+WIDTHS = (34, 26, 11, 30, 11, 8, 7, 0)
+
+
+def print_row(*cells):
+    print(" ".join(f"{cell:{width}}" for cell, width in zip(cells, WIDTHS)).rstrip(), flush=True)
+
+
+def report(what, size, ours, peer, theirs, target=2, unit="ms"):
+    """One row. Less is better, so the ratio is theirs / ours; for a limit, `target` is 1."""
+    def shown(value):
+        return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
+
+    ratio = theirs / ours if ours else float("inf")
+    print_row(what, size, shown(ours), peer, shown(theirs),
+              f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.2f}x",
+              f"{target:g}x" if target else "", "MISSED" if ratio < target else "")
+
+
+def fresh_seed():
+    return secrets.randbits(32)
+
+
+def timed(function, *arguments, **options):
+    """The function's result, and its wall time in milliseconds."""
+    start = time.perf_counter()
+    result = function(*arguments, **options)
+    return result, 1000 * (time.perf_counter() - start)
+
+
+def run(*command):
+    """A command's output, and its wall time in milliseconds."""
+    done, milliseconds = timed(subprocess.run, [*map(str, command)], capture_output=True)
+    if done.returncode != 0:
+        sys.exit(done.stderr.decode())
+    return done.stdout.decode(), milliseconds
+
+
+def silence(*arguments):
+    return run(BIN / "silence", *arguments)
 
 
 class Daemon:
-    def __init__(self, folder, process, endpoint):
-        self.folder, self.process, self.endpoint = folder, process, endpoint
+    def __init__(self, folder, data):
+        self.folder, self.data, self.endpoint = folder, data, f"ipc://{folder}/socket"
+        self.start()
+
+    def start(self):
+        self.process = subprocess.Popen(
+            [BIN / "silenced", "--data", self.data, "--listen", self.endpoint],
+            stderr=subprocess.DEVNULL)
 
     def silence(self, *arguments):
-        """Runs the command, and returns its output and its wall time in milliseconds."""
-        command = [BIN / "silence", "--endpoint", self.endpoint, *map(str, arguments)]
-        start = time.perf_counter()
-        done = subprocess.run(command, capture_output=True, text=True)
-        if done.returncode != 0:
-            sys.exit(done.stderr)
-        return done.stdout, 1000 * (time.perf_counter() - start)
+        return silence("--endpoint", self.endpoint, *arguments)
+
+    def create(self, genes, regulators, *options):
+        """The project "p", whose regulators are the first genes."""
+        if regulators < len(genes):
+            (self.folder / "regulators.txt").write_text("\n".join(genes[:regulators]))
+            options += ("--regulators", self.folder / "regulators.txt")
+        self.silence("create", "p", *options)
 
     def status(self, project):
         return json.loads(self.silence("status", project, "--json")[0])
@@ -34,19 +84,24 @@ class Daemon:
         return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
+def disk_folder():
+    """Under the build folder, since /tmp may be in memory, where a sync costs nothing."""
+    return tempfile.TemporaryDirectory(dir=BIN.parent)
+
+
 @contextlib.contextmanager
 def daemon():
-    # Under the build folder, since /tmp may be in memory, where a sync costs nothing.
-    with tempfile.TemporaryDirectory(dir=BIN.parent) as data, \
-            tempfile.TemporaryDirectory() as folder:
-        endpoint = f"ipc://{folder}/socket"
-        process = subprocess.Popen([BIN / "silenced", "--data", data, "--listen", endpoint],
-                                   stderr=subprocess.DEVNULL)
+    with disk_folder() as data, tempfile.TemporaryDirectory() as folder:
+        running = Daemon(Path(folder), data)
         try:
-            yield Daemon(Path(folder), process, endpoint)
+            yield running
         finally:
-            process.terminate()
-            process.wait()
+            running.process.terminate()
+            running.process.wait()
+
+
+def gene_names(count):
+    return [f"g{i}" for i in range(count)]
 
 
 def write_table(path, values, genes, first=0):
@@ -55,5 +110,5 @@ def write_table(path, values, genes, first=0):
     with open(path, "w") as out:
         out.write("\t".join(["sample", *genes]) + "\n")
         for index, row in enumerate(values, first):
-            out.write(row_format % (index, *row))
+            out.write(row_format % (index, *row.tolist()))
     return path

@@ -1,69 +1,77 @@
-"""Times one more experiment through the real programs, beside the NumPy baseline.
+"""One more experiment after 300 ms of idleness, with 800 stored, through the real programs.
 
 usage: refresh.py [REGULATORSxGENES...]
 
-"added" is what the user waits for beyond the refresh: the wall time of `send --wait` and of
-`edges`, both with process start, less the refresh itself. "labelled" is the refresh for a knockout,
-in a project where every eighth stored experiment is one.
+The time is the median of the daemon's own, from taking the experiment to having the delta.
 """
-import secrets
 import sys
 import time
 from statistics import median
 
+import numpy as np
+
 import harness
 import baseline
 
-SHAPES = ["334x4511", "4511x4511", "1639x20000"]
+SHAPES = ["334x4511", "4511x4511", "1639x20000", "20000x20000"]
 STORED = 800
-REPEATS = 15
+REPEATS = 11
+PATTERNS = 4
 
 
-def write_knockouts(path, rows, regulators):
-    """Labels every eighth stored experiment, and each later one, as a knockout."""
-    lines = [f"e{row}\t" + (f"g{row * 7 % regulators}" if row % 8 == 0 or row >= STORED else "")
-             for row in rows]
-    path.write_text("\n".join(["id\tknockout", *lines]) + "\n")
-    return "--samples", path
+def measure(values, regulators, kind="plain"):
+    """Milliseconds for each refresh, and the daemon's peak in megabytes."""
+    genes = harness.gene_names(values.shape[1])
+    if kind == "missing values":
+        values = values.copy()
+        for pattern in range(1, PATTERNS):
+            values[pattern::PATTERNS, pattern::50] = np.nan
 
+    def labels(row):
+        knocked = kind == "knockouts" and (row % 8 == 0 or row >= STORED)
+        return (f"e{row}\t{f'b{row % 20}' if kind == 'batches' else ''}\t"
+                f"{genes[row * 7 % regulators] if knocked else ''}\n")
 
-def measure(values, regulators, labelled=False):
-    genes = [f"g{i}" for i in range(values.shape[1])]
     with harness.daemon() as daemon:
-        listed = daemon.folder / "regulators.txt"
-        listed.write_text("\n".join(genes[:regulators]))
-        daemon.silence("create", "p", "--transform", "none", "--regulators", listed)
-        table = daemon.folder / "table.tsv"
+        def sending(first, end):
+            sheet = daemon.folder / "sheet.tsv"
+            sheet.write_text("id\tbatch\tknockout\n" + "".join(map(labels, range(first, end))))
+            table = harness.write_table(daemon.folder / "t.tsv", values[first:end], genes, first)
+            return "send", "p", table, "--samples", sheet
 
-        def prepare(first, end):
-            harness.write_table(table, values[first:end], genes, first)
-            sheet = write_knockouts(daemon.folder / "sheet.tsv", range(first, end), regulators)
-            return "send", "p", table, "--wait", *(sheet if labelled else ())
-
-        daemon.silence(*prepare(0, STORED))
-        refreshes, added, warm = [], [], 0
-        for index in range(STORED, len(values)):
-            send = prepare(index, index + 1)
+        daemon.create(genes, regulators, "--transform", "none")
+        daemon.silence(*sending(0, STORED), "--wait")
+        refreshes = []
+        for row in range(STORED, len(values)):
+            change = sending(row, row + 1)
+            if kind == "a retraction":
+                change = "retract", "p", f"e{row - STORED + 100}"
             time.sleep(0.3)
-            wall = daemon.silence(*send)[1] + daemon.silence("edges", "p")[1]
-            refresh = daemon.status("p")["last_refresh"]
-            refreshes.append(refresh["milliseconds"])
-            added.append(wall - refresh["milliseconds"])
-            warm += refresh["route"] == "warm"
-        return median(refreshes), median(added), warm, daemon.peak_megabytes()
+            daemon.silence(*change, "--wait")
+            refreshes.append(daemon.status("p")["last_refresh"]["milliseconds"])
+        return median(refreshes), daemon.peak_megabytes()
 
 
-def main():
-    print("shape        refresh ms  NumPy ms  ratio  added ms   warm  peak MB  labelled ms")
-    for shape in sys.argv[1:] or SHAPES:
+def main(shapes):
+    for shape in shapes:
         regulators, genes = map(int, shape.split("x"))
-        values = baseline.synthetic(genes, STORED + REPEATS, secrets.randbits(32))
-        ours, added, warm, peak = measure(values, regulators)
-        labelled = measure(values, regulators, labelled=True)[0]
-        theirs = baseline.refresh_milliseconds(values, regulators)
-        print(f"{shape:12} {ours:10.2f} {theirs:9.1f} {theirs / ours:6.1f} {added:9.1f} "
-              f"{warm:3}/{REPEATS} {peak:8.0f} {labelled:12.2f}", flush=True)
+        values = baseline.synthetic(genes, STORED + REPEATS, harness.fresh_seed())
+        ours, peak = measure(values, regulators)
+        if regulators > 10_000:
+            harness.report("refresh", shape, ours, "limit", 1000, 1)
+            harness.report("daemon's peak memory", shape, peak, "limit", 5000, 1, "MB")
+            continue
+        harness.report("refresh", shape, ours, "NumPy recompute",
+                       baseline.refresh_milliseconds(values, regulators),
+                       25 if regulators > 1000 else 15)
+        cells = regulators * genes - regulators**2 // 2
+        if genes > 10_000:
+            one_pass = float(harness.run(harness.DRIVERS / "limits", "pass", cells)[0])
+            harness.report("refresh", shape, ours, "a read-and-write pass", one_pass, 0.25)
+        for kind in ("a retraction", "batches", "missing values", "knockouts"):
+            harness.report(f"refresh, {kind}", shape, measure(values, regulators, kind)[0],
+                           "the plain refresh", ours, 0.5)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or SHAPES)
