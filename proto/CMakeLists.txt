@@ -12,7 +12,7 @@ function(add_schema target root name)
             ${root}/${name}.proto
     DEPENDS ${root}/${name}.proto ${PROJECT_SOURCE_DIR}/proto/silenced/v1/silenced.proto)
   add_library(${target} STATIC ${output}/${name}.pb.cc)
-  target_include_directories(${target} SYSTEM PUBLIC ${output})
+  target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${output}>)
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf-lite)
   target_compile_options(${target} PRIVATE -w)
 endfunction()
