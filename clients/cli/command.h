@@ -35,6 +35,8 @@ std::unique_ptr<Command> MakeDashboard();
 std::unique_ptr<Command> MakeStatus();
 std::unique_ptr<Command> MakeList();
 std::unique_ptr<Command> MakeDelete();
+std::unique_ptr<Command> MakePurge();
+std::unique_ptr<Command> MakeBackup();
 std::unique_ptr<Command> MakeInfer();
 std::unique_ptr<Command> MakeMethods();
 std::unique_ptr<Command> MakeInspect();
@@ -42,6 +44,7 @@ std::unique_ptr<Command> MakeMatrix();
 std::unique_ptr<Command> MakeSimulate();
 std::unique_ptr<Command> MakeEvaluate();
 std::unique_ptr<Command> MakeEnrich();
+std::unique_ptr<Command> MakeKeygen();
 std::unique_ptr<Command> MakeMerge();
 std::unique_ptr<Command> MakeHistory();
 std::unique_ptr<Command> MakeDiff();
@@ -53,6 +56,10 @@ std::unique_ptr<Command> MakeJobStart();
 std::unique_ptr<Command> MakeJobList();
 std::unique_ptr<Command> MakeJobFollow();
 std::unique_ptr<Command> MakeJobCancel();
+std::unique_ptr<Command> MakeCompletionBash();
+std::unique_ptr<Command> MakeCompletionZsh();
+// `commands` may be filled later, and must outlive the result.
+std::unique_ptr<Command> MakeCompletionWords(Usage program, const std::vector<Usage>& commands);
 
 std::unique_ptr<Command> MakeGroup(std::string name, std::string summary);
 

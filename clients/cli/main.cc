@@ -14,7 +14,7 @@ namespace {
 
 Usage DescribeProgram(ClientOptions& daemon) {
   const auto take_endpoint = [&](const std::string& endpoint) {
-    SocketPath(endpoint);
+    if (!IsRemote(endpoint)) SocketPath(endpoint);
     daemon.endpoint = endpoint;
   };
   const auto take_timeout = [&](const std::string& text) {
@@ -22,8 +22,9 @@ Usage DescribeProgram(ClientOptions& daemon) {
   };
   return {"silence",
           "Feeds and queries silenced, the daemon that keeps a gene regulatory network current.",
-          {{"--endpoint", "ipc://PATH",
-            "The daemon's socket (default: SILENCE_ENDPOINT, or your private one)", take_endpoint},
+          {{"--endpoint", "ENDPOINT",
+            "ipc://PATH or tcp://HOST:PORT (default: SILENCE_ENDPOINT, or your private socket)", take_endpoint},
+           {"--key", "FILE", "Your key for a tcp:// endpoint (default: SILENCE_KEY)", [&](const std::string& path) { daemon.key_file = path; }},
            {"--timeout", "SECONDS", "How long a silent or restarting daemon may take (default 10)",
             take_timeout}},
           R"(To begin, with 'silenced' running:
@@ -35,6 +36,8 @@ Each subcommand has its own --help. Exit status: 0 done, 1 failed or refused, 2 
 }
 
 int RunProgram(std::span<char*> words) {
+  ClientOptions daemon{.note = Note};
+  std::vector<Usage> usages;
   const std::array commands{MakeCreate(),
                             MakeSend(),
                             MakeFeed(),
@@ -58,24 +61,28 @@ int RunProgram(std::span<char*> words) {
                             MakeStatus(),
                             MakeList(),
                             MakeDelete(),
+                            MakePurge(),
+                            MakeBackup(),
                             MakeGroup("job", "Run slower methods on a project, in the background"),
                             MakeJobStart(),
                             MakeJobList(),
                             MakeJobFollow(),
                             MakeJobCancel(),
-                            MakeInfer(),
+                            MakeKeygen(), MakeInfer(),
                             MakeMerge(),
                             MakeMethods(),
                             MakeInspect(),
                             MakeMatrix(),
                             MakeSimulate(),
                             MakeEvaluate(),
-                            MakeEnrich()};
-  std::vector<Usage> usages;
+                            MakeEnrich(),
+                            MakeGroup("completion", "Complete commands with the Tab key"),
+                            MakeCompletionBash(),
+                            MakeCompletionZsh(),
+                            MakeCompletionWords(DescribeProgram(daemon), usages)};
   usages.reserve(commands.size());
   for (const auto& command : commands) usages.push_back(command->Describe());
 
-  ClientOptions daemon{.note = Note};
   daemon.keep_waiting = [] {
     Progress::Redraw();
     return true;
