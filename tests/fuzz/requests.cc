@@ -25,8 +25,14 @@ class Caller {
     request.set_version(kProtocolVersion);
     request.set_id(fmt::format("{:016}", ++requests_));
     request.set_project(project);
-    const std::string bytes = request.SerializeAsString() + body;
+    std::string bytes = request.SerializeAsString() + body;
     if (!request.ParseFromString(bytes)) request.Clear();
+    if (request.has_backup()) {
+      // The daemon would write wherever a mutation points.
+      std::filesystem::remove_all(Scratch() / "backup");
+      request.mutable_backup()->set_folder(Scratch() / "backup");
+      bytes = request.SerializeAsString();
+    }
     socket_.send(zmq::buffer(bytes));
     // A job may rightly take hours. Its follower's reply is skipped when it comes.
     const bool may_be_long = request.jobs().follow();

@@ -125,6 +125,7 @@ def sessions():
            "genes {most: 2}", "experiments {with_values: true}", "remove {}"]
     yield ["create {}", send("ab", more="rehearsal: 1"), "send {genes: ['x', 'v'] accept_panel: "
            "true experiments {values {sparse: true positions: 1 values: 3} earlier: 1}}"]
+    yield ["create {}", send("abc"), "subscribe {}", "purge {ids: 'a'}", "backup {}", send("a")]
     yield ["create {}", send("abcdefghijkl"), settle, send("m", "knockout: 'x'"),
            "wait {sequence: 13}", "edges {all: true}", "explain {regulator: 'x' target: 'w'}"]
     yield [*live, "snapshot {}", "edges {top: 5}", "edges {gene: 'x'}", "edges {page: 'page'}",
