@@ -135,7 +135,8 @@ void Writer::Process(std::vector<Task>& tasks) {
     keeper_->Alert();
   }
   for (std::size_t i = 0; i < tasks.size(); ++i) {
-    if ((tasks[i].request.has_purge() || tasks[i].request.has_remove()) && !replies[i].has_error()) {
+    if ((tasks[i].request.has_purge() || tasks[i].request.has_remove()) &&
+        !replies[i].has_error()) {
       keeper_->AfterWipe(std::move(replies[i]), tasks[i].respond);
     } else {
       tasks[i].respond(std::move(replies[i]));

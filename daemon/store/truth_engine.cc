@@ -3,6 +3,7 @@
 #include "core/data/text.h"
 #include "daemon/store/folder.h"
 #include "daemon/store/keys.h"
+#include "daemon/store/mended_logs.h"
 #include "daemon/store/status.h"
 
 namespace silenced {
@@ -22,10 +23,17 @@ TruthEngine::TruthEngine(rocksdb::Env& env, const std::filesystem::path& data, A
     : Engine(env, data / kTruthFolder), access_(access), watermark_(env, data / kWatermarkFile) {
   const bool stamp = access == Access::kWrite && !CheckStamp(data / kFormatStamp);
   create_ = stamp && watermark_.Read() == 0 && !std::filesystem::exists(folder_ / "CURRENT");
-  Reopen();
+  try {
+    Reopen();
+  } catch (...) {
+    Close();
+    throw;
+  }
   create_ = false;
   if (stamp) WriteStamp(env, data / kFormatStamp);
 }
+
+TruthEngine::~TruthEngine() { Close(); }
 
 void TruthEngine::Apply(rocksdb::WriteBatch& batch) {
   const std::lock_guard lock(write_mutex_);
@@ -50,13 +58,12 @@ void TruthEngine::Reopen() {
   if (!create_) {
     // Read-only, since opening to write discards the logs. Replaying nothing keeps it quick.
     LogSurvey survey(0);
-    rocksdb::Status status = Replay(survey, false, false);
-    if (!status.ok() && access_ == Access::kSalvage) {
-      log_damaged_ = true;
+    if (access_ == Access::kSalvage) {
+      log_damaged_ = !Replay(survey, false).ok();
       survey = LogSurvey(0);
-      status = Replay(survey, false, true);
+      mended_ = WithMendedLogs(env_);
     }
-    RefuseDamage(status);
+    RefuseDamage(Replay(survey, false));
     findings = survey.Judge(LastWrite(), std::max(synced_, watermark_.Read()));
     lost_ = findings.lost;
   }
@@ -65,22 +72,22 @@ void TruthEngine::Reopen() {
   }
 
   LogSurvey replay(lost_ > 0 || log_damaged_ ? LogSurvey::kAll : findings.reach);
-  rocksdb::Status status = Replay(replay, access_ == Access::kWrite, log_damaged_);
+  rocksdb::Status status = Replay(replay, access_ == Access::kWrite);
   if (!status.ok() && access_ == Access::kWrite && !create_ && !MeansDamage(status)) {
     Fail(status.ToString(), false);
-    status = Replay(replay, false, false);
+    status = Replay(replay, false);
   }
   RefuseDamage(status);
   written_ = LastWrite();
 }
 
-rocksdb::Status TruthEngine::Replay(LogSurvey& survey, bool writable, bool skip_damage) {
+rocksdb::Status TruthEngine::Replay(LogSurvey& survey, bool writable) {
   rocksdb::DBOptions options = Options();
+  if (mended_) options.env = mended_.get();
   options.create_if_missing = create_;
   options.paranoid_checks = access_ != Access::kSalvage;
   // The default mode would silently drop everything after a damaged record.
-  options.wal_recovery_mode = skip_damage ? rocksdb::WALRecoveryMode::kSkipAnyCorruptedRecords
-                                          : rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   // RocksDB uses it only while it opens.
   options.wal_filter = &survey;
   return Open(options, {{rocksdb::kDefaultColumnFamilyName, FamilyOptions(true)}}, writable);

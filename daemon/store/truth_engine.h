@@ -10,6 +10,7 @@ class TruthEngine final : public Engine {
  public:
   // `data` is the data folder.
   TruthEngine(rocksdb::Env& env, const std::filesystem::path& data, Access access);
+  ~TruthEngine() override;
 
   void Apply(rocksdb::WriteBatch& batch);
   void Sync();
@@ -20,13 +21,14 @@ class TruthEngine final : public Engine {
 
  private:
   void Reopen() override;
-  rocksdb::Status Replay(LogSurvey& survey, bool writable, bool skip_damage);
+  rocksdb::Status Replay(LogSurvey& survey, bool writable);
   std::uint64_t LastWrite() const;
 
   const Access access_;
   bool create_ = false;
   std::uint64_t lost_ = 0;
   bool log_damaged_ = false;
+  std::unique_ptr<rocksdb::Env> mended_;
 
   std::mutex write_mutex_;
   std::atomic<std::uint64_t> written_ = 0;

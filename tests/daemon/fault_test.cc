@@ -1,7 +1,8 @@
 // One story of sends, edits, a job, a purge and a deletion, with a fault at one of its I/O steps.
-// SILENCED_FAULTS sets the number of runs. With enough, each kind of fault strikes every step.
+// SILENCED_FAULTS sets the runs for each kind of fault. With 400 it strikes every step.
 #include <gmock/gmock.h>
 
+#include <array>
 #include <iostream>
 
 #include "daemon/store/verify.h"
@@ -196,22 +197,34 @@ class Story {
   std::int64_t steps_ = 0;
 };
 
-TEST(Faults, NothingAcknowledgedIsLostOrDoubled) {
-  constexpr int kKinds = 4;
+class Faults : public testing::TestWithParam<Fault> {};
+
+TEST_P(Faults, NothingAcknowledgedIsLostOrDoubled) {
   const char* asked = std::getenv("SILENCED_FAULTS");
-  const std::int64_t runs = asked != nullptr ? std::stoi(asked) : 24;
-  Story faultless(0, Fault::kError);
+  const int runs = asked != nullptr ? std::stoi(asked) : 5;
+  Story faultless(0, GetParam());
   faultless.Run(-1);
+  const std::int64_t steps = faultless.steps();
+  // Each kind of fault takes other steps in a short run.
+  const std::int64_t shift = steps * static_cast<int>(GetParam()) / 4;
   int struck = 0;
   for (int run = 0; run < runs && !HasFailure(); ++run) {
-    const std::int64_t step = run * faultless.steps() / runs;
-    SCOPED_TRACE(testing::Message()
-                 << "run " << run << ", kind " << run % kKinds << ", step " << step);
-    EXPECT_NO_THROW(struck += Story(run, static_cast<Fault>(run % kKinds)).Run(step) ? 1 : 0);
+    const std::int64_t step = (run * steps + shift) / runs;
+    SCOPED_TRACE(testing::Message() << "run " << run << ", step " << step);
+    EXPECT_NO_THROW(struck += Story(run, GetParam()).Run(step) ? 1 : 0);
   }
-  std::cout << struck << " faults struck among " << faultless.steps() << " steps\n";
+  std::cout << struck << " faults struck among " << steps << " steps\n";
   EXPECT_GT(struck, runs / 2);
 }
+
+std::string NameOfFault(const testing::TestParamInfo<Fault>& fault) {
+  return std::array{"Error", "Full", "PowerLoss", "TornWrite"}.at(fault.index);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Faults,
+                         testing::Values(Fault::kError, Fault::kFull, Fault::kPowerLoss,
+                                         Fault::kTornWrite),
+                         NameOfFault);
 
 }  // namespace
 }  // namespace silenced

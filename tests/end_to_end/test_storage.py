@@ -149,7 +149,9 @@ def test_a_salvage_names_what_it_lost(filled, pattern):
     damage(path, path.read_bytes().index(struct.pack("d", FRAME.iloc[70, 7])))
     before = files(lab.data)
     found = lab.run("silenced", "verify", "--data", lab.data, status=1)
-    report = lab.run("silenced", "salvage", "new", "--data", lab.data, status=1).stdout
+    salvage = lab.run("silenced", "salvage", "new", "--data", lab.data, status=1)
+    report = salvage.stdout
+    assert "the rest is saved" in salvage.stderr
     assert files(lab.data) == before
 
     lab.data = lab.folder / "new"

@@ -23,3 +23,13 @@ def test_history_diff_and_pins(client):
     assert client.diff("p", None).empty
     client.unpin("p", "early")
     assert client.pins("p").empty
+
+
+def test_purge_and_backup(client, lab):
+    frame = networks.generate(12, 20)
+    client.send("p", frame, genes_in="columns")
+    client.purge("p", "e3")
+    sent = client.send("p", frame, genes_in="columns", replace=True)
+    assert (sent.purged, len(sent.duplicates)) == (["e3"], 11)
+    assert client.backup(lab.folder / "backup") > 0
+    assert "11 experiments" in lab.run("silenced", "restore", "backup", "--data", "new").stdout
