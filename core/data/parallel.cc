@@ -17,7 +17,12 @@ namespace silenced {
 namespace {
 
 enum class LoopThreads { kShared, kOwn, kNone };
+#ifdef SILENCED_OWN_THREADS
+// For the thread sanitizer, which cannot see how oneTBB hands work over.
+thread_local LoopThreads loop_threads = LoopThreads::kOwn;
+#else
 thread_local LoopThreads loop_threads = LoopThreads::kShared;
+#endif
 
 // Keeps the exception of the lowest index, and skips the bodies above it.
 class GuardedBody {
