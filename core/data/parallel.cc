@@ -17,12 +17,14 @@ namespace silenced {
 namespace {
 
 enum class LoopThreads { kShared, kOwn, kNone };
-#ifdef SILENCED_OWN_THREADS
-// For the thread sanitizer, which cannot see how oneTBB hands work over.
-thread_local LoopThreads loop_threads = LoopThreads::kOwn;
+// The thread sanitizer cannot see how oneTBB hands work over.
+#ifdef __clang__
+constexpr bool kThreadsAreChecked = __has_feature(thread_sanitizer);
 #else
-thread_local LoopThreads loop_threads = LoopThreads::kShared;
+constexpr bool kThreadsAreChecked = false;
 #endif
+thread_local LoopThreads loop_threads =
+    kThreadsAreChecked ? LoopThreads::kOwn : LoopThreads::kShared;
 
 // Keeps the exception of the lowest index, and skips the bodies above it.
 class GuardedBody {
