@@ -168,7 +168,6 @@ rocksdb::DBOptions Engine::Options() {
 
 rocksdb::ColumnFamilyOptions Engine::FamilyOptions(bool blobs) {
   rocksdb::ColumnFamilyOptions options;
-  // Bounds the log that a restart replays.
   options.write_buffer_size = std::size_t{32} << 20;
   options.max_write_buffer_number = 4;
   options.compression = rocksdb::kNoCompression;

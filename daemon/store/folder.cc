@@ -1,7 +1,9 @@
 #include "daemon/store/folder.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <rocksdb/env.h>
+#include <sys/file.h>
 
 #include <algorithm>
 #include <fstream>
@@ -55,15 +57,21 @@ Descriptor ClaimFolder(const fs::path& folder, Access access) {
     throw Error(fmt::format(
         "{} is an unfinished backup, restore or salvage; remove it and begin again", name));
   }
+  const std::string in_use = fmt::format(
+      "another daemon is using the data folder {}; stop it, or choose another folder with --data",
+      name);
   if (access == Access::kWrite) {
     MakePrivate(folder);
-  } else if (!stamped && !fs::exists(folder / kTruthFolder)) {
+    return LockFile(folder / "lock", in_use);
+  }
+  if (!stamped && !fs::exists(folder / kTruthFolder)) {
     throw Error(fmt::format("{} is not a data folder; name one with --data", name));
   }
-  return LockFile(folder / "lock",
-                  fmt::format("another daemon is using the data folder {}; stop it, or choose "
-                              "another folder with --data",
-                              name));
+  // A failing disk is often mounted read-only.
+  const fs::path file = fs::exists(folder / "lock") ? folder / "lock" : folder;
+  Descriptor lock(open(file.c_str(), O_RDONLY | O_CLOEXEC), file.native());
+  if (flock(lock.get(), LOCK_SH | LOCK_NB) != 0) throw Error(ErrorCode::kConflict, in_use);
+  return lock;
 }
 
 void WriteStamp(rocksdb::Env& env, const fs::path& file) {

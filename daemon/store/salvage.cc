@@ -64,6 +64,9 @@ class Rescue {
     transaction.Put(progress_);
     if (!Survives([&] { TakePins(transaction); })) Lose("some or all of its pins");
     transaction.Write();
+    if (before.purged() != 0 && !Survives([&] { TakePurged(); })) {
+      Lose("a part of its list of purged values");
+    }
     const auto counts = [](const auto& entry) { return entry.second.ended() == 0; };
     std::string note = fmt::format("{}: saved {}", project_.name(),
                                    Count(std::ranges::count_if(latest_, counts), "experiment"));
@@ -142,6 +145,18 @@ class Rescue {
     if (const std::size_t known = sources_.size() + named; stored > known) {
       Lose(Count(stored - known, "experiment") + " or earlier versions, with their IDs");
     }
+  }
+
+  // Purged values stay out even if their records are lost.
+  void TakePurged() {
+    const std::string first = keys::Purged(old_id_, 0);
+    const std::string_view prefix(first.data(), first.size() - sizeof(std::uint64_t));
+    Database::Batch batch(to_.database(), Family::kTruth);
+    from_.database().ScanWithKeys(prefix, {}, [&](std::string_view key, std::string_view) {
+      batch.Put(keys::Purged(project_.id(), keys::ParseNumber(key.substr(prefix.size()))), {});
+      batch.Write();
+      return true;
+    });
   }
 
   void TakePins(Store::Transaction& transaction) {

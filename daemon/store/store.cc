@@ -63,9 +63,9 @@ void Store::Transaction::Put(const stored::Job& job) {
 }
 
 std::size_t Store::Transaction::PutValues(std::uint64_t sequence, const v1::Values& values) {
-  const std::string bytes = values.SerializeAsString();
-  batch_.Put(keys::Values(project_, sequence), bytes);
-  return bytes.size();
+  values.SerializeToString(&scratch_);
+  batch_.Put(keys::Values(project_, sequence), scratch_);
+  return scratch_.size();
 }
 
 void Store::Transaction::PutReceipt(const std::string& digest,

@@ -46,6 +46,7 @@ class Store {
    private:
     Database::Batch batch_;
     std::uint64_t project_;
+    std::string scratch_;
   };
 
   explicit Store(const std::filesystem::path& folder, Access access = Access::kWrite,

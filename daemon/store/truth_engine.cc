@@ -90,7 +90,11 @@ rocksdb::Status TruthEngine::Replay(LogSurvey& survey, bool writable) {
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   // RocksDB uses it only while it opens.
   options.wal_filter = &survey;
-  return Open(options, {{rocksdb::kDefaultColumnFamilyName, FamilyOptions(true)}}, writable);
+  rocksdb::ColumnFamilyOptions family = FamilyOptions(true);
+  // Bounds the log that a restart reads.
+  family.write_buffer_size = std::size_t{16} << 20;
+  family.max_write_buffer_number = 8;
+  return Open(options, {{rocksdb::kDefaultColumnFamilyName, family}}, writable);
 }
 
 std::uint64_t TruthEngine::LastWrite() const {

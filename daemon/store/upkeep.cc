@@ -33,8 +33,13 @@ void Wipe(Store& store, std::atomic<bool>& cancel) {
     store.EraseStaleCheckpoint(keys::ParseNumber(key.substr(keys::kWipes.size(), 8)));
   }
   SweepOrphans(store);
-  database.engine(Family::kResults).Rewrite(cancel);
-  database.engine(Family::kTruth).Rewrite(cancel);
+  for (const Family family : {Family::kResults, Family::kTruth}) {
+    // A log that holds only a torn record stays until there is something to flush.
+    Database::Batch nudge(database, family);
+    nudge.Erase(keys::kWipes);
+    nudge.Write();
+    database.engine(family).Rewrite(cancel);
+  }
   Database::Batch batch(database, Family::kTruth);
   for (const std::string& key : due) batch.Erase(key);
   batch.Write();

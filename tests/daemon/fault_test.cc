@@ -201,7 +201,7 @@ class Faults : public testing::TestWithParam<Fault> {};
 
 TEST_P(Faults, NothingAcknowledgedIsLostOrDoubled) {
   const char* asked = std::getenv("SILENCED_FAULTS");
-  const int runs = asked != nullptr ? std::stoi(asked) : 5;
+  const int runs = asked != nullptr ? std::stoi(asked) : 6;
   Story faultless(0, GetParam());
   faultless.Run(-1);
   const std::int64_t steps = faultless.steps();

@@ -163,6 +163,27 @@ TEST_F(Disk, ACheckpointFromBeforeAPurgeIsNotSaved) {
   EXPECT_FALSE(store_->Manifest(1));
 }
 
+TEST_F(Disk, AWipeRemovesALogThatHoldsOnlyATornRecord) {
+  Open();
+  Store::Transaction transaction(*store_, 1);
+  transaction.DemandWipe(1);
+  transaction.Write();
+  Open();
+  Put("torn");
+  store_.reset();
+  for (const auto& [path, bytes] : AllFiles(folder_.path() + "/db")) {
+    if (path.extension() == ".log") resize_file(path, bytes.size() / 2);
+  }
+  Open();
+  std::atomic<bool> cancel = false;
+  Wipe(*store_, cancel);
+  EXPECT_FALSE(WipeIsDue(*store_));
+  store_.reset();
+  for (const auto& [path, bytes] : AllFiles(folder_.path())) {
+    EXPECT_THAT(bytes, testing::Not(testing::HasSubstr("vvvvvvvv"))) << path;
+  }
+}
+
 TEST_F(Disk, OrphansAreSwept) {
   Open();
   stored::Project kept;

@@ -115,6 +115,22 @@ def test_a_purge_leaves_no_version_in_any_file(filled):
     lab.run("silenced", "verify", "--data", lab.data)
 
 
+def test_small_experiments_are_purged_from_tables_and_stay_out_of_a_salvage(lab):
+    small = FRAME.iloc[:20, :10]
+    lab.create(*PLAIN)
+    lab.send(small)
+    lab.restart()
+    assert [path.suffix for path in holders(lab.data, small.iloc[3, 7])] == [".sst"]
+    lab.silence("purge", "p", "e3")
+    lab.stop(signal.SIGKILL)
+    assert holders(lab.data, small.iloc[3, 7]) == []
+    lab.run("silenced", "salvage", "new", "--data", lab.data)
+    lab.data = lab.folder / "new"
+    lab.start()
+    assert "purged" in lab.send(small.rename(index={"e3": "renamed"}), "--replace")
+    assert len(ids(lab)) == 19
+
+
 def test_deleting_a_project_frees_the_disk(filled):
     filled.silence("delete", "p", "--yes")
     filled.stop(signal.SIGKILL)
