@@ -81,7 +81,7 @@ Example:
     };
     Progress progress("reading");
     ReadInput(input_.options, [&](Block& block) {
-      for (const std::string& note : dataset.Add(block.table.genes, block.experiments)) {
+      for (const std::string& note : dataset.Add(block.table.genes, std::move(block.experiments))) {
         NoteOnce(note);
       }
       progress.Update(block.progress);

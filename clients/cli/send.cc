@@ -49,6 +49,7 @@ Examples:
     };
     const SendOptions options{replace_, input_.accept_panel, UserName(), status.panel_hash()};
     if (dry_run_) return DryRun(client, project_, input_.options, options);
+    input_.options.read_ahead = true;
     SendReport report(project_);
     try {
       SendFiles(client, options, report);

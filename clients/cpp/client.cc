@@ -17,6 +17,8 @@ namespace {
 // Upper bounds on the bytes of a request's version and ID, and of a field's tag and length.
 constexpr std::size_t kEnvelopeBytes = 32;
 constexpr std::size_t kFieldBytes = 6;
+// Larger requests are no faster. This one takes a whole block of `silence send`.
+constexpr std::size_t kUsualRequestBytes = std::size_t{28} << 20;
 // Keeps a request within the daemon's limit on fields.
 constexpr std::size_t kMostExperimentsAtOnce = 50'000;
 
@@ -123,10 +125,11 @@ void Client::Send(const std::string& project, std::span<const std::string> genes
   for (std::size_t first = 0, end = 0; first < experiments.size(); first = end) {
     send.clear_experiments();
     const std::size_t overhead = request.ByteSizeLong() + kEnvelopeBytes + kFieldBytes;
-    for (std::size_t bytes = overhead; end < std::min(experiments.size(), first + kMostExperimentsAtOnce); ++end) {
+    for (std::size_t bytes = overhead;
+         end < std::min(experiments.size(), first + kMostExperimentsAtOnce); ++end) {
       v1::Experiment experiment = ToWire(experiments[end]);
       bytes += experiment.ByteSizeLong() + kFieldBytes;
-      if (bytes > limits().max_request_bytes() && end > first) break;
+      if (bytes > std::min(kUsualRequestBytes, limits().max_request_bytes()) && end > first) break;
       *send.add_experiments() = std::move(experiment);
     }
     v1::Reply reply;

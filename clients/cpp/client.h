@@ -53,8 +53,8 @@ class Client {
   // With `most`, only the first so many of each list.
   v1::Genes Genes(const std::string& project, std::size_t most = 0);
 
-  // Takes as many requests as the daemon's size limit demands; those acknowledged before an error
-  // stay stored. An Error's `experiment` indexes `experiments`.
+  // Over 28 MiB, or the daemon's limit, it takes several requests; those acknowledged before an
+  // error stay stored. An Error's `experiment` indexes `experiments`.
   void Send(const std::string& project, std::span<const std::string> genes,
             std::span<const Experiment> experiments, const SendOptions& options,
             const Acknowledged& acknowledged);

@@ -35,10 +35,12 @@ std::string RandomName() {
 }
 
 // Gives the request its version and a new ID.
-std::string Frame(v1::Request& request) {
+zmq::message_t Frame(v1::Request& request) {
   request.set_version(kProtocolVersion);
   request.set_id(RandomName());
-  return request.SerializeAsString();
+  zmq::message_t frame(request.ByteSizeLong());
+  request.SerializeWithCachedSizesToArray(frame.data<std::uint8_t>());
+  return frame;
 }
 
 // A signal can interrupt any ZeroMQ call, even one that does not block.
@@ -137,9 +139,9 @@ void Connection::Poll(std::span<zmq::pollitem_t> items) const {
 
 void Connection::Pause() const { Poll({}); }
 
-void Connection::Send(const std::string& frame) {
+void Connection::Send(zmq::message_t frame) {
   // The queue is full only if the daemon reads nothing, which ends in a time-out.
-  Uninterrupted([&] { return requests_.send(zmq::buffer(frame), zmq::send_flags::dontwait); });
+  Uninterrupted([&] { return requests_.send(frame, zmq::send_flags::dontwait); });
 }
 
 std::optional<v1::Reply> Connection::AwaitReply(const std::string& id) {
@@ -192,7 +194,7 @@ std::optional<v1::Reply> Connection::AwaitReply(const std::string& id) {
 }
 
 v1::Reply Connection::Exchange(v1::Request& request) {
-  const std::string frame = Frame(request);
+  zmq::message_t frame = Frame(request);
   std::optional<Clock::time_point> refused_at;
   lost_at_.reset();
   // Whether trouble that began at `since` has lasted too long. Its beginning is announced.
@@ -205,7 +207,9 @@ v1::Reply Connection::Exchange(v1::Request& request) {
   };
   while (true) {
     if (!requests_) Reconnect();
-    Send(frame);
+    zmq::message_t shared;
+    shared.copy(frame);
+    Send(std::move(shared));
     if (std::optional<v1::Reply> reply = AwaitReply(request.id())) {
       if (!reply->has_error()) return std::move(*reply);
       const v1::Error& error = reply->error();
@@ -243,9 +247,9 @@ zmq::socket_t Connection::Subscribe(const std::string& endpoint, const std::stri
     v1::Request request;
     request.set_project(project);
     request.mutable_subscribe();
-    const std::string frame = Frame(request);
+    zmq::message_t frame = Frame(request);
     Uninterrupted([&] { events.connect(options_.endpoint); });
-    Uninterrupted([&] { return events.send(zmq::buffer(frame), zmq::send_flags::dontwait); });
+    Uninterrupted([&] { return events.send(frame, zmq::send_flags::dontwait); });
     return events;
   }
   SocketPath(endpoint);

@@ -37,7 +37,7 @@ class Connection {
   void Reconnect();
   // Returns when one of `items` is ready, at a signal, or after a short while.
   void Poll(std::span<zmq::pollitem_t> items) const;
-  void Send(const std::string& frame);
+  void Send(zmq::message_t frame);
   // The reply to the request `id`, or nothing if the connection broke or was not made.
   std::optional<v1::Reply> AwaitReply(const std::string& id);
 

@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <numeric>
 #include <unordered_map>
@@ -111,8 +112,10 @@ class InputReader {
     const TableInfo& table = reader->info();
     for (const std::string& note : table.notes) Note(DisplayName(path) + ": " + note);
     std::optional<RowNamer> namer;
+    const auto next = [&] { return reader->Next(options_.block_values); };
+    std::future<std::vector<Experiment>> ahead;
     for (std::size_t first = 0; first < table.experiments;) {
-      Block block{path, table, reader->Next(options_.block_values), first};
+      Block block{path, table, ahead.valid() ? ahead.get() : next(), first};
       for (Experiment& experiment : block.experiments) {
         if (sheet_) sheet_->Label(experiment);
         if (experiment.labels.batch.empty()) experiment.labels.batch = options_.batch;
@@ -123,16 +126,19 @@ class InputReader {
       const double share = static_cast<double>(first) / static_cast<double>(table.experiments);
       block.progress = (weight_read_ + share * weights_[file]) / total_weight_;
       block.reader = reader.get();
-      Hand(block);
+      if (options_.read_ahead && first < table.experiments)
+        ahead = std::async(std::launch::async, next);
+      Hand(block, ahead);
     }
     weight_read_ += weights_[file];
   }
 
-  void Hand(Block& block) const {
+  void Hand(Block& block, const std::future<std::vector<Experiment>>& ahead) const {
     const std::size_t first = block.first;
     try {
       consume_(block);
     } catch (const Error& error) {
+      if (ahead.valid()) ahead.wait();
       // The indices may come from a daemon, so they are not trusted.
       std::optional<std::size_t> experiment;
       std::optional<std::size_t> gene;

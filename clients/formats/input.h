@@ -21,6 +21,8 @@ struct InputOptions {
   std::string batch;
   // A block holds about this many values, or one experiment.
   std::size_t block_values = std::size_t{1} << 21;
+  // Reads the next block while this one is consumed, which must then leave Block::reader alone.
+  bool read_ahead = false;
   // Receives each sentence that the user should see.
   std::function<void(const std::string&)> note;
   // If set, receives the error that ends a file, and the next file is read all the same.

@@ -12,7 +12,6 @@
 #include "core/conditions/tails.h"
 #include "core/data/parallel.h"
 #include "core/data/text.h"
-#include "core/matrix/threads.h"
 #include "core/resampling/reruns.h"
 #include "core/silencing/estimator.h"
 
@@ -151,7 +150,6 @@ class Comparison {
  private:
   void AddWeights(const Problem& side, std::size_t index, double sign,
                   std::span<double> sums) const {
-    const SerialBlas serial;
     reruns_.Every(side, index, [&](std::span<const Edge> edges) {
       for (const Edge& edge : edges) sums[table_.Place(edge)] += sign * edge.weight;
     });

@@ -16,7 +16,7 @@ Dataset::Dataset(const DatasetOptions& options)
       roster_(options.quarantine) {}
 
 std::vector<std::string> Dataset::Add(std::span<const std::string> genes,
-                                      std::span<const Experiment> experiments) {
+                                      std::vector<Experiment> experiments) {
   std::vector<Offered> offered;
   for (const Experiment& experiment : experiments) {
     offered.push_back({experiment.id, experiment.values.view(), &experiment.labels});
@@ -53,8 +53,10 @@ std::vector<std::string> Dataset::Add(std::span<const std::string> genes,
     const Labels& labels = experiments[i].labels;
     members.push_back(
         {entries_.size(), HashBytes(labels.batch), admitted.pattern, admitted.spread});
-    entries_.push_back({experiments[i].id, labels, std::move(admitted.values), study_.panel->size(),
-                        admitted.fingerprint, members.back()});
+    entries_.push_back(
+        {experiments[i].id, labels,
+         std::move(admitted.rearranged ? *admitted.rearranged : experiments[i].values),
+         study_.panel->size(), admitted.fingerprint, members.back()});
   }
   roster_.Apply(members, {});
   return std::move(admission.notes);

@@ -38,7 +38,7 @@ class Dataset {
   // Adds all or, throwing with the culprit's indices, none. An experiment that is here already is
   // skipped. Returns sentences for the user.
   std::vector<std::string> Add(std::span<const std::string> genes,
-                               std::span<const Experiment> experiments);
+                               std::vector<Experiment> experiments);
 
   // Sentences about the whole: duplicates, quarantined experiments and batches of one.
   std::vector<std::string> Notes() const;

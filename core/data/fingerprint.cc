@@ -8,8 +8,39 @@
 #include <cmath>
 
 #include "core/data/mix.h"
+#include "core/data/vectorised.h"
 
 namespace silenced {
+namespace {
+
+// Dense values get a loop of their own, which needs no gathers.
+template <typename Term>
+[[gnu::always_inline]] inline std::uint64_t SumOverGenes(ValuesView values,
+                                                         const std::uint64_t* names, Term term) {
+  const std::span<const double> entries = values.values;
+  std::uint64_t sum = 0;
+  if (values.sparse) {
+    for (std::size_t i = 0; i < entries.size(); ++i)
+      sum += term(names[values.positions[i]], entries[i]);
+  } else {
+    for (std::size_t i = 0; i < entries.size(); ++i) sum += term(names[i], entries[i]);
+  }
+  return sum;
+}
+
+VECTORISED std::uint64_t SumOfValues(ValuesView values, const std::uint64_t* names) {
+  return SumOverGenes(values, names, [](std::uint64_t name, double value) {
+    const std::uint64_t mixed = Mix(name ^ std::bit_cast<std::uint64_t>(value));
+    return std::abs(value) > 0 ? mixed : 0;
+  });
+}
+
+VECTORISED std::uint64_t SumOfMissing(ValuesView values, const std::uint64_t* names) {
+  return SumOverGenes(
+      values, names, [](std::uint64_t name, double value) { return std::isnan(value) ? name : 0; });
+}
+
+}  // namespace
 
 std::uint64_t HashBytes(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
@@ -31,25 +62,11 @@ Fingerprinter::Fingerprinter(std::span<const std::string> genes) {
 }
 
 std::uint64_t Fingerprinter::operator()(ValuesView values) const {
-  std::uint64_t sum = gene_set_;
-  for (std::size_t i = 0; i < values.values.size(); ++i) {
-    const double value = values.values[i];
-    const std::uint64_t name = names_[values.gene(i)];
-    if (std::isnan(value)) {
-      sum -= name;
-    } else if (value != 0) {
-      sum += Mix(name ^ std::bit_cast<std::uint64_t>(value));
-    }
-  }
-  return sum;
+  return Pattern(values) + SumOfValues(values, names_.data());
 }
 
 std::uint64_t Fingerprinter::Pattern(ValuesView values) const {
-  std::uint64_t sum = gene_set_;
-  for (std::size_t i = 0; i < values.values.size(); ++i) {
-    if (std::isnan(values.values[i])) sum -= names_[values.gene(i)];
-  }
-  return sum;
+  return gene_set_ - SumOfMissing(values, names_.data());
 }
 
 std::uint64_t Fingerprint(const Labels& labels) {

@@ -11,6 +11,7 @@
 #include "core/data/error.h"
 #include "core/data/parallel.h"
 #include "core/data/text.h"
+#include "core/data/vectorised.h"
 
 namespace silenced {
 namespace {
@@ -115,21 +116,31 @@ void SettleTransform(std::span<const Offered> experiments, std::size_t genes,
   admission.notes.push_back(DescribeChoice(kind));
 }
 
-double Spread(const Transform& transform, const Values& stored, std::size_t genes) {
-  std::vector<double> values = stored.values;
-  const auto zeros = static_cast<double>(genes - values.size());
-  std::erase_if(values, [](double value) { return std::isnan(value); });
-  Apply(transform, values);
-  const double count = zeros + static_cast<double>(values.size());
+// Of the measured values, and so many further zeros.
+VECTORISED double Deviation(std::span<const double> values, double zeros) {
   const double* data = values.data();
   double sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (std::size_t i = 0; i < values.size(); ++i) sum += data[i];
+  double count = zeros;
+#pragma omp simd reduction(+ : sum, count)
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    sum += std::isnan(data[i]) ? 0 : data[i];
+    count += std::isnan(data[i]) ? 0 : 1;
+  }
   const double mean = sum / count;
   double squares = 0;
 #pragma omp simd reduction(+ : squares)
-  for (std::size_t i = 0; i < values.size(); ++i) squares += (data[i] - mean) * (data[i] - mean);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    squares += std::isnan(data[i]) ? 0 : (data[i] - mean) * (data[i] - mean);
+  }
   return std::sqrt((squares + zeros * mean * mean) / count);
+}
+
+double Spread(const Transform& transform, ValuesView stored, std::size_t genes) {
+  const auto zeros = static_cast<double>(genes - stored.values.size());
+  if (transform.kind == TransformKind::kNone) return Deviation(stored.values, zeros);
+  std::vector<double> values(stored.values.begin(), stored.values.end());
+  Apply(transform, values);
+  return Deviation(values, zeros);
 }
 
 }  // namespace
@@ -180,12 +191,12 @@ Admission Admit(const Study& study, std::span<const std::string> genes,
                      (transform.kind == TransformKind::kLogCpm || AreCounts(experiment.values));
     summed += sum ? 1 : 0;
     Admitted& admitted = admission.experiments[index];
-    admitted.values = map.ToPanel(experiment.values, sum);
-    admitted.fingerprint = panel.fingerprinter()(admitted.values.view());
-    admitted.pattern = panel.fingerprinter().Pattern(admitted.values.view());
-    admitted.spread = map.distinct() < kFewestGenesForSpread
-                          ? kMissing
-                          : Spread(transform, admitted.values, panel.size());
+    if (!map.identity()) admitted.rearranged = map.ToPanel(experiment.values, sum);
+    const ValuesView placed = admitted.rearranged ? admitted.rearranged->view() : experiment.values;
+    admitted.fingerprint = panel.fingerprinter()(placed);
+    admitted.pattern = panel.fingerprinter().Pattern(placed);
+    admitted.spread =
+        map.distinct() < kFewestGenesForSpread ? kMissing : Spread(transform, placed, panel.size());
   });
   if (!repeated.empty()) {
     admission.notes.push_back(fmt::format(

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,9 +27,9 @@ struct IntakeOptions {
   std::size_t max_genes = Limits().genes;
 };
 
-// An experiment in the panel's order, untransformed.
 struct Admitted {
-  Values values;
+  // The untransformed values in the panel's order, unless they were offered so.
+  std::optional<Values> rearranged;
   std::uint64_t fingerprint = 0;
   // Equal for experiments that measured the same genes.
   std::uint64_t pattern = 0;

@@ -99,11 +99,6 @@ std::vector<std::uint32_t> GeneMap::Repeated() const {
 
 Values GeneMap::ToPanel(ValuesView sent, bool sum_repeats) const {
   Values placed{.sparse = sent.sparse};
-  if (identity_) {
-    placed.values.assign(sent.values.begin(), sent.values.end());
-    placed.positions.assign(sent.positions.begin(), sent.positions.end());
-    return placed;
-  }
   if (!sent.sparse) {
     placed.values.assign(size_, kMissing);
     for (std::size_t i = 0; i < sent.values.size(); ++i) {

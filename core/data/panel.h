@@ -52,8 +52,12 @@ class GeneMap {
   // The number of distinct names sent.
   std::size_t distinct() const { return size_ - absent_.size(); }
 
-  // Reorders `sent` for the panel followed by the added genes; sparse values stay sparse. Absent
-  // genes are missing. A repeated gene gets the sum or the mean of its measured values.
+  // Whether the genes are the grown panel's, in its order.
+  bool identity() const { return identity_; }
+
+  // Unless they are, reorders `sent` for the panel followed by the added genes; sparse values stay
+  // sparse. Absent genes are missing. A repeated gene gets the sum or the mean of its measured
+  // values.
   Values ToPanel(ValuesView sent, bool sum_repeats) const;
 
  private:

@@ -9,6 +9,7 @@
 
 #include "core/data/error.h"
 #include "core/data/text.h"
+#include "core/data/vectorised.h"
 
 namespace silenced {
 namespace {
@@ -18,12 +19,18 @@ constexpr std::array<std::string_view, 5> kNames = {"automatic", "none", "log", 
 // Sums of squares of such values still fit a double.
 constexpr double kLargestValue = 1e100;
 
-double Total(std::span<const double> values) {
+VECTORISED double Total(std::span<const double> values) {
   double total = 0;
   const double* data = values.data();
 #pragma omp simd reduction(+ : total)
   for (std::size_t i = 0; i < values.size(); ++i) total += std::isnan(data[i]) ? 0 : data[i];
   return total;
+}
+
+VECTORISED std::size_t CountOutside(std::span<const double> values, double lowest, double highest) {
+  std::size_t count = 0;
+  for (const double value : values) count += (value < lowest ? 1 : 0) + (value > highest ? 1 : 0);
+  return count;
 }
 
 void Log(std::span<double> values, double scale) {
@@ -85,9 +92,9 @@ void CheckValues(const Transform& transform, ValuesView values,
   const bool logarithmic =
       transform.kind == TransformKind::kLog || transform.kind == TransformKind::kLogCpm;
   const double lowest = logarithmic ? 0 : -kLargestValue;
-  const auto bad = std::find_if(values.values.begin(), values.values.end(),
-                                [&](double x) { return x < lowest || x > kLargestValue; });
-  if (bad != values.values.end()) {
+  if (CountOutside(values.values, lowest, kLargestValue) > 0) {
+    const auto bad = std::ranges::find_if(
+        values.values, [&](double x) { return x < lowest || x > kLargestValue; });
     const std::size_t gene = values.gene(bad - values.values.begin());
     const std::string problem =
         std::abs(*bad) > kLargestValue

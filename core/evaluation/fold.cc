@@ -6,7 +6,6 @@
 #include "core/data/parallel.h"
 #include "core/matrix/cholesky.h"
 #include "core/matrix/kernels.h"
-#include "core/matrix/threads.h"
 #include "core/statistics/moments.h"
 
 namespace silenced {
@@ -75,7 +74,6 @@ double Fold::SquaredError(std::uint32_t target, std::span<const std::uint32_t> r
     }
   }
   if (count > 0) {
-    const SerialBlas serial;
     InvertLower(inverse.data(), count);
   }
 

@@ -8,4 +8,8 @@ namespace silenced {
 // Throws if it is not positive definite.
 void InvertLower(double* matrix, std::size_t order);
 
+// The same for the inverse of its factor L, where the matrix is L L^T. Returns whether there is
+// one.
+[[nodiscard]] bool InvertCholeskyFactor(double* matrix, std::size_t order);
+
 }  // namespace silenced

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/data/parallel.h"
+#include "core/matrix/definite.h"
 #include "core/matrix/kernels.h"
 #include "core/matrix/product.h"
 #include "core/matrix/threads.h"
@@ -48,21 +49,19 @@ bool IsSymmetric(const double* matrix, std::size_t order) {
 }
 
 // Leaves the matrix as it was unless it is positive definite.
-bool InvertByCholesky(double* matrix, std::size_t order) {
-  std::vector<double> diagonal(order);
-  for (std::size_t i = 0; i < order; ++i) diagonal[i] = matrix[i * order + i];
-  const auto size = static_cast<lapack_int>(order);
-  lapack_int status = 0;
-  // LAPACK's lower triangle is the upper one by rows.
-  LAPACK_dpotrf("L", &size, matrix, &size, &status);
-  if (status == 0) {
-    LAPACK_dpotri("L", &size, matrix, &size, &status);
-    TransposeSquare(matrix, order);
-  } else {
-    for (std::size_t i = 0; i < order; ++i) matrix[i * order + i] = diagonal[i];
-  }
-  MirrorLower(matrix, order);
-  return status == 0;
+bool InvertDefinite(double* matrix, std::size_t order) {
+  TiledMatrix tiled({TilesFor(order), TilesFor(order)});
+  const std::size_t padded = tiled.shape().rows();
+  ParallelFor(padded, order * order, [&](std::size_t i) {
+    for (std::size_t j = i / kTile * kTile; j < padded; ++j) {
+      tiled(i, j) = std::max(i, j) < order ? matrix[i * order + j] : i == j ? 1 : 0;
+    }
+  });
+  if (!SolveDefinite(tiled)) return false;
+  ParallelFor(order, order * order, [&](std::size_t i) {
+    for (std::size_t j = 0; j < order; ++j) matrix[i * order + j] = tiled(i, j);
+  });
+  return true;
 }
 
 bool InvertByLu(double* matrix, std::size_t order) {
@@ -81,10 +80,9 @@ bool InvertByLu(double* matrix, std::size_t order) {
 // panel of columns at a time, with the products in parallel.
 constexpr std::size_t kPanelWidth = 128;
 
-// square -= left * right, for a row-major `left` of `depth` columns. If `lower`, the cells above
-// the diagonal stay as they are.
+// square -= left * right, for a row-major `left` of `depth` columns.
 void SubtractProduct(double* square, std::size_t order, const double* left, Strided right,
-                     std::size_t depth, bool lower) {
+                     std::size_t depth) {
   constexpr std::size_t kRows = 96;
   const std::size_t strips = TilesFor(order);
   Buffer packed(strips * depth * kTile);
@@ -99,7 +97,7 @@ void SubtractProduct(double* square, std::size_t order, const double* left, Stri
     const std::size_t top = band * kRows;
     const std::size_t rows = std::min(kRows, order - top);
     Buffer sums(rows * kTile);
-    for (std::size_t first = 0; first < (lower ? top + rows : order); first += kTile) {
+    for (std::size_t first = 0; first < order; first += kTile) {
       for (std::size_t i = 0; i < rows; ++i) {
         for (std::size_t j = 0; j < kTile; j += 8) {
           __builtin_prefetch(square + (top + i) * order + std::min(first + j, order - 1));
@@ -110,48 +108,11 @@ void SubtractProduct(double* square, std::size_t order, const double* left, Stri
                   sums.data());
       for (std::size_t i = 0; i < rows; ++i) {
         double* row = square + (top + i) * order;
-        const std::size_t end = std::min(first + kTile, lower ? top + i + 1 : order);
+        const std::size_t end = std::min(first + kTile, order);
         for (std::size_t j = first; j < end; ++j) row[j] -= sums.data()[i * kTile + j - first];
       }
     }
   });
-}
-
-// The sweep operator on the lower triangle, which leaves minus the inverse there. The upper one
-// restores the matrix unless it is positive definite.
-bool InvertBySweeps(double* matrix, std::size_t order) {
-  std::vector<double> diagonal(order);
-  for (std::size_t i = 0; i < order; ++i) diagonal[i] = matrix[i * order + i];
-  const auto cell = [&](std::size_t i, std::size_t j) -> double& {
-    return matrix[std::max(i, j) * order + std::min(i, j)];
-  };
-  Buffer panel(order * kPanelWidth);
-  Buffer solved(order * kPanelWidth);
-  for (std::size_t first = 0; first < order; first += kPanelWidth) {
-    const std::size_t width = std::min(kPanelWidth, order - first);
-    ParallelFor(order, panel.size(), [&](std::size_t i) {
-      for (std::size_t j = 0; j < width; ++j) panel.data()[i * width + j] = cell(i, first + j);
-    });
-    std::vector<double> block(panel.data() + first * width, panel.data() + (first + width) * width);
-    if (!InvertByCholesky(block.data(), width)) {
-      TransposeSquare(matrix, order);
-      MirrorLower(matrix, order);
-      for (std::size_t i = 0; i < order; ++i) cell(i, i) = diagonal[i];
-      return false;
-    }
-    MultiplyInto({panel.data(), width, 1}, {block.data(), width, 1}, {order, width, width},
-                 solved.data(), width);
-    SubtractProduct(matrix, order, solved.data(), {panel.data(), 1, width}, width, true);
-    for (std::size_t i = 0; i < block.size(); ++i) solved.data()[first * width + i] = -block[i];
-    for (std::size_t i = 0; i < order; ++i) {
-      for (std::size_t j = 0; j < width; ++j) cell(i, first + j) = solved.data()[i * width + j];
-    }
-  }
-  ParallelFor(order, order * order, [&](std::size_t i) {
-    for (std::size_t j = 0; j <= i; ++j) cell(i, j) *= -1;
-  });
-  MirrorLower(matrix, order);
-  return true;
 }
 
 // Swaps a panel's pivot rows into place, and adds to `swaps` the row that each one came from.
@@ -196,7 +157,7 @@ bool InvertByElimination(double* matrix, std::size_t order) {
     double* pivot_rows = matrix + first * order;
     MultiplyInto({block.data(), width, 1}, {pivot_rows, order, 1}, {width, width, order},
                  solved.data(), order);
-    SubtractProduct(matrix, order, panel.data(), {solved.data(), order, 1}, width, false);
+    SubtractProduct(matrix, order, panel.data(), {solved.data(), order, 1}, width);
     std::copy_n(solved.data(), width * order, pivot_rows);
   }
   ParallelFor(order, order * order, [&](std::size_t i) {
@@ -211,12 +172,11 @@ bool InvertByElimination(double* matrix, std::size_t order) {
 double InvertSquare(double* matrix, std::size_t order) {
   constexpr std::size_t kWorthThreads = 1000;
   if (order == 0) return 1;
-  const SerialBlas serial;
-  const auto definite = order < kWorthThreads ? InvertByCholesky : InvertBySweeps;
+  KeepBlasSerial();
   const auto general = order < kWorthThreads ? InvertByLu : InvertByElimination;
   const double norm = LargestRowSum(matrix, order);
   const bool inverted =
-      (IsSymmetric(matrix, order) && definite(matrix, order)) || general(matrix, order);
+      (IsSymmetric(matrix, order) && InvertDefinite(matrix, order)) || general(matrix, order);
   return inverted && norm < kInfinite ? norm * LargestRowSum(matrix, order) : kInfinite;
 }
 

@@ -7,6 +7,7 @@
 
 #include <optional>
 
+#include "core/data/parallel.h"
 #include "core/matrix/kernels.h"
 
 namespace silenced {
@@ -15,20 +16,13 @@ void SetThreads(int threads) {
   if (threads <= 0) return;
   static std::optional<tbb::global_control> limit;
   limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
-  omp_set_num_threads(threads);
 }
 
-SerialBlas::SerialBlas() : threads_(omp_get_max_threads()) { omp_set_num_threads(1); }
-
-SerialBlas::~SerialBlas() { omp_set_num_threads(threads_); }
+void KeepBlasSerial() { omp_set_num_threads(1); }
 
 std::string DescribeNumerics() {
-  const std::string_view kernels = openblas_get_corename();
-  return fmt::format("{} threads, {} vectors, {}{}", omp_get_max_threads(), KernelTarget(),
-                     openblas_get_config(),
-                     kernels == "Prescott" ? "; if this processor has AVX2, setting "
-                                             "OPENBLAS_CORETYPE=Haswell speeds up cold solves"
-                                           : "");
+  return fmt::format("{} threads, {} vectors, {}", ThreadCount(), KernelTarget(),
+                     openblas_get_config());
 }
 
 }  // namespace silenced

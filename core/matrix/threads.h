@@ -4,21 +4,12 @@
 
 namespace silenced {
 
-// Sets how many threads loops and the calling thread's BLAS use. Zero keeps the default.
+// Sets how many threads loops use. Zero keeps the default.
 void SetThreads(int threads);
 
-// While it lives, this thread's BLAS calls start no others. For small problems, where the spinning
-// of BLAS's idle threads would cost more than they save.
-class SerialBlas {
- public:
-  SerialBlas();
-  SerialBlas(const SerialBlas&) = delete;
-  SerialBlas& operator=(const SerialBlas&) = delete;
-  ~SerialBlas();
-
- private:
-  int threads_;
-};
+// Call it on each thread before BLAS or LAPACK. Their own threads round differently at each count,
+// and spin while they wait: on a busy machine they made a small solve ten times as slow.
+void KeepBlasSerial();
 
 // The threads, vector instructions and BLAS kernels in use, for the log.
 std::string DescribeNumerics();

@@ -10,7 +10,6 @@
 #include "core/association/correlation.h"
 #include "core/association/information.h"
 #include "core/data/parallel.h"
-#include "core/matrix/threads.h"
 #include "core/methods/forests.h"
 #include "core/methods/live.h"
 #include "core/regression/stability.h"
@@ -147,7 +146,6 @@ class Blend {
 };
 
 void InferByConsensus(const Problem& problem, Run& run) {
-  const SerialBlas same_bits;
   const Standardised data(problem, run);
   if (data.regulators() == 0 || data.genes().size() < 2) return;
   // The quick parts come first, so that a lack of memory shows before the long ones run.

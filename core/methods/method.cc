@@ -10,7 +10,6 @@
 #include "core/data/error.h"
 #include "core/data/parallel.h"
 #include "core/data/text.h"
-#include "core/matrix/threads.h"
 
 namespace silenced {
 namespace {
@@ -96,8 +95,6 @@ void Run::ForEachPiece(const Pieces& pieces) {
     if (store != nullptr) result = store->Load(keys[i]);
     if (!result) {
       lock.unlock();
-      // BLAS's own threads would change the last bits.
-      const SerialBlas serial;
       result = pieces.compute(keys[i].index);
       lock.lock();
       if (store != nullptr) store->Save(keys[i], *result);

@@ -161,7 +161,7 @@ double Ranking::Threshold(std::size_t count) const {
 
 void Ranking::Offer(const TiledMatrix& response, BestEdges& best) const {
   if (best.count() == 0) return;
-  best.Expect(Threshold(best.count()));
+  if (best.least() <= kAboveZero) best.Expect(Threshold(best.count()));
   ParallelFor(layout_.shape().panels, std::min(best.count(), pairs_) * 256, [&](std::size_t panel) {
     const double least = best.least();
     std::vector<Edge> found;

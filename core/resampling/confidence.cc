@@ -8,7 +8,6 @@
 
 #include "core/data/parallel.h"
 #include "core/data/text.h"
-#include "core/matrix/threads.h"
 #include "core/resampling/reruns.h"
 #include "core/resampling/tables.h"
 #include "core/resampling/tallies.h"
@@ -124,7 +123,6 @@ Inference InferWithConfidence(const Method& method, const Problem& problem,
   first.progress = [&run, step, done = 0.0](double share) mutable {
     run.Advance(step * (share - std::exchange(done, share)));
   };
-  const SerialBlas serial;
   Inference result = Infer(method, problem, first, budget);
 
   RealTally real_tally(result.edges, problem.genes(), shape);

@@ -83,7 +83,7 @@ void Silence(PairMatrix& matrix, SilencingForm form, Run& run, double share) {
   const std::size_t order = matrix.regulators();
   if (order == 0) return;
   const std::size_t block_rows = std::min(kBlockRows, matrix.rows() - order);
-  run.Reserve(block_rows * order * sizeof(double), "silencing");
+  run.Reserve((block_rows + order / 2) * order * sizeof(double), "silencing");
   const double row_share = share / static_cast<double>(matrix.rows());
   const bool exact = form == SilencingForm::kExact;
   const std::vector<double> loops = exact ? std::vector<double>() : LoopSums(matrix);

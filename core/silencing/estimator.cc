@@ -18,14 +18,12 @@ constexpr double kResidualFloor = 1e-11;
 // Multiply-adds, roughly, for an update of this rank and for the Cholesky route.
 double UpdateCost(const Shape& shape, std::size_t rank) {
   const auto k = static_cast<double>(rank);
-  return k * (static_cast<double>(shape.cells()) + 2 * k * static_cast<double>(shape.rows()) +
-              2 * k * k);
+  return k *
+         (static_cast<double>(shape.cells()) + 1.5 * k * static_cast<double>(shape.rows()) + k * k);
 }
 
 double CholeskyCost(const Shape& shape, std::size_t factors) {
-  const auto rows = static_cast<double>(shape.rows());
-  return static_cast<double>(factors * shape.cells()) +
-         rows * rows * static_cast<double>(shape.columns());
+  return static_cast<double>(factors + shape.rows()) * static_cast<double>(shape.cells());
 }
 
 }  // namespace
@@ -34,10 +32,10 @@ void Footprint::Reserve(Reservation& reservation, std::size_t extra_bytes) const
   const Shape shape = Layout::ShapeFor(regulators, genes);
   const std::size_t factors = changes + groups;
   // Beside the response and its ranking: the factors and the dual's work space, or the dense
-  // co-moments, the factors being folded into them, and the square for Cholesky.
+  // co-moments and the factors being folded into them.
   const std::size_t statistics = factors <= Scatter::MostFactors(shape)
                                      ? factors * (shape.columns() + 3 * shape.rows() + 3 * factors)
-                                     : 2 * shape.cells() + shape.rows() * shape.rows();
+                                     : 2 * shape.cells() + 256 * shape.columns();
   const std::size_t doubles =
       shape.cells() / 8 * 9 + statistics + (4 * groups + 3 * perturbed) * shape.columns();
   reservation.Resize(
@@ -84,10 +82,12 @@ SolveReport Estimator::Solve(std::size_t least_dof) {
   return report;
 }
 
-std::vector<Edge> Estimator::Top(std::size_t count) const {
+std::vector<Edge> Estimator::Top(std::size_t count, double likely) const {
   BestEdges best(count, layout_.panel().genes());
+  best.Expect(likely);
   Offer(best);
-  return best.Take();
+  std::vector<Edge> edges = best.Take();
+  return likely > 0 && edges.size() < count ? Top(count) : std::move(edges);
 }
 
 void Estimator::Offer(BestEdges& best) const {

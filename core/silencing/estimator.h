@@ -69,7 +69,8 @@ class Estimator {
   SolveReport Solve(std::size_t least_dof);
 
   // The best edges of the last solve: by score, then regulator name, then target name.
-  std::vector<Edge> Top(std::size_t count) const;
+  // `likely` is a score that `count` edges probably reach, or zero; it changes only the speed.
+  std::vector<Edge> Top(std::size_t count, double likely = 0) const;
   void Offer(BestEdges& best) const;
 
   // The gene's best `count` regulators and best `count` targets, best first. It reads one row and

@@ -8,8 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/data/error.h"
 #include "core/data/parallel.h"
-#include "core/matrix/cholesky.h"
+#include "core/matrix/definite.h"
+#include "core/matrix/inverse.h"
 #include "core/matrix/kernels.h"
 #include "core/matrix/threads.h"
 
@@ -54,45 +56,72 @@ LowRank Woodbury(const Matrix& w, const Matrix& capacitance,
   return change;
 }
 
-// Inverts the leading square of `matrix`, with the ridge added, in place.
-void InvertSquare(TiledMatrix& matrix, std::span<const double> ridge) {
-  const std::size_t rows = ridge.size();
-  const auto used = [&](std::size_t i, std::size_t j) { return ridge[i] > 0 && ridge[j] > 0; };
-  // Column-major, and only its lower triangle is used.
-  Buffer square(rows * rows);
-  ParallelFor(rows, rows * rows, [&](std::size_t j) {
-    double* column = square.data() + j * rows;
-    for (std::size_t i = j; i < rows; ++i) column[i] = used(i, j) ? matrix(j, i) : 0;
-    column[j] += used(j, j) ? ridge[j] : 1;
-  });
+void SolveOrThrow(TiledMatrix& matrix) {
+  if (!SolveDefinite(matrix))
+    throw Error(ErrorCode::kInternal, "a matrix is not positive definite");
+}
 
-  InvertLower(square.data(), rows);
-
-  ParallelFor(rows / kTile, rows * rows, [&](std::size_t band) {
-    for (std::size_t j = band * kTile; j < (band + 1) * kTile; ++j) {
-      for (std::size_t i = j; i < rows; ++i) {
-        matrix(j, i) = matrix(i, j) = used(i, j) ? square.data()[j * rows + i] : 0;
-      }
+// Zeros the rows and columns of the regulators that have no ridge.
+void LeaveOut(TiledMatrix& matrix, std::span<const double> ridge) {
+  const Shape& shape = matrix.shape();
+  std::vector<std::size_t> unused;
+  for (std::size_t row = 0; row < ridge.size(); ++row) {
+    if (ridge[row] == 0) unused.push_back(row);
+  }
+  ParallelFor(shape.panels, unused.size() * shape.columns(), [&](std::size_t panel) {
+    double* cells = matrix.Tile(0, panel);
+    const std::size_t height = shape.Height(panel) * kTile;
+    for (const std::size_t row : unused) {
+      if (row < height) std::fill_n(cells + row * kTile, kTile, 0);
+      if (row / kTile != panel) continue;
+      for (std::size_t i = 0; i < height; ++i) cells[i * kTile + row % kTile] = 0;
     }
   });
 }
 
-// Multiplies each panel beyond the leading square by that square.
-void MultiplyBySquare(TiledMatrix& matrix) {
-  const Shape& shape = matrix.shape();
-  ParallelFor(shape.panels - shape.bands, shape.cells() * shape.bands, [&](std::size_t index) {
-    const std::size_t panel = shape.bands + index;
-    Buffer product(shape.bands * kTileCells);
-    const auto add = [&](Strided left, std::size_t from, std::size_t to) {
-      MultiplyAdd(left, matrix.Tile(from, panel), kTile, kTile, product.data() + to * kTileCells);
-    };
-    for (std::size_t j = 0; j < shape.bands; ++j) {
-      for (std::size_t i = 0; i <= j; ++i) {
-        add(AsIs(matrix.Tile(i, j)), j, i);
-        if (i < j) add(Transposed(matrix.Tile(i, j)), i, j);
-      }
+// The dual's [C | W^T], where W = diag(inverse_ridge) U and C = diag(signs) + U^T W. C is padded to
+// whole tiles with the identity.
+TiledMatrix DualSystem(std::span<const Factor> factors, std::span<const double> inverse_ridge) {
+  const std::size_t blocks = TilesFor(factors.size());
+  const std::size_t bands = inverse_ridge.size() / kTile;
+  TiledMatrix system({blocks, blocks + bands});
+  ParallelFor(bands, system.shape().cells(), [&](std::size_t band) {
+    double* strip = system.Tile(0, blocks + band);
+    PackPanel(factors, band, strip);
+    for (std::size_t i = 0; i < factors.size() * kTile; ++i) {
+      strip[i] *= inverse_ridge[band * kTile + i % kTile];
     }
-    std::copy_n(product.data(), product.size(), matrix.Tile(0, panel));
+  });
+  ParallelFor(blocks, system.shape().cells() * blocks, [&](std::size_t index) {
+    const std::size_t block = blocks - 1 - index;
+    const std::size_t first = block * kTile;
+    const auto own = factors.subspan(first, std::min(kTile, factors.size() - first));
+    Buffer heads(2 * kTileCells);
+    for (std::size_t band = 0; band < bands; ++band) {
+      PackPanel(own, band, heads.data());
+      Transpose(heads.data(), heads.data() + kTileCells);
+      MultiplyAdd(AsIs(system.Tile(0, blocks + band)), heads.data() + kTileCells, first + kTile,
+                  kTile, system.Tile(0, block));
+    }
+    for (std::size_t i = 0; i < kTile; ++i) {
+      system(first + i, first + i) += i < own.size() ? own[i].sign : 1;
+    }
+  });
+  return system;
+}
+
+// Removals make the dual's C indefinite, so that it takes pivoted LU.
+void SolveIndefinite(TiledMatrix& system) {
+  const Shape& shape = system.shape();
+  const std::size_t order = shape.rows();
+  std::vector<double> inverse(order * order);
+  for (std::size_t i = 0; i < inverse.size(); ++i) inverse[i] = system(i / order, i % order);
+  InvertSquare(inverse.data(), order);
+  ParallelFor(shape.panels - shape.bands, shape.cells() * shape.bands, [&](std::size_t index) {
+    double* strip = system.Tile(0, shape.bands + index);
+    Buffer product(order * kTile);
+    MultiplyAdd({inverse.data(), order, 1}, strip, order, order, product.data());
+    std::copy_n(product.data(), product.size(), strip);
   });
 }
 
@@ -104,7 +133,7 @@ LowRank SolveWarm(const TiledMatrix& response, std::span<const Factor> factors,
   const std::size_t dense = factors.size();
   const std::size_t rank = dense + steps.size();
   if (rank == 0) return {};
-  const SerialBlas serial;
+  KeepBlasSerial();
 
   // U has a column for each factor, then for each step a unit vector of this length.
   const auto u = std::make_shared<const Matrix>(Heads(factors, shape.rows()));
@@ -154,32 +183,40 @@ LowRank SolveWarm(const TiledMatrix& response, std::span<const Factor> factors,
 LowRank SolveDual(TiledMatrix& response, std::span<const Factor> factors,
                   std::span<const double> ridge) {
   response.Assign(TiledMatrix());
-  Eigen::VectorXd root(ridge.size());
+  const auto inverse = std::make_shared<std::vector<double>>(ridge.size());
   for (std::size_t row = 0; row < ridge.size(); ++row) {
-    response(row, row) = ridge[row] > 0 ? 1 / ridge[row] : 0;
-    root[Signed(row)] = std::sqrt(response(row, row));
+    response(row, row) = (*inverse)[row] = ridge[row] > 0 ? 1 / ridge[row] : 0;
+  }
+  TiledMatrix system = DualSystem(factors, *inverse);
+  if (std::ranges::all_of(factors, [](const Factor& factor) { return factor.sign > 0; })) {
+    SolveOrThrow(system);
+  } else {
+    SolveIndefinite(system);
   }
 
-  Matrix w = Heads(factors, ridge.size());
-  w = root.asDiagonal() * w;
-  Matrix capacitance = Matrix::Zero(w.cols(), w.cols());
-  capacitance.selfadjointView<Eigen::Lower>().rankUpdate(w.transpose());
-  capacitance.triangularView<Eigen::StrictlyUpper>() = capacitance.transpose();
-  for (std::size_t k = 0; k < factors.size(); ++k) {
-    capacitance(Signed(k), Signed(k)) += factors[k].sign;
-  }
-  w = root.asDiagonal() * w;
-  return Woodbury(w, capacitance, [factors](std::size_t panel, double* strip) {
-    PackPanel(factors, panel, strip);
+  const std::size_t strip = factors.size() * kTile;
+  LowRank change{.rank = factors.size(), .left = Buffer(ridge.size() * factors.size())};
+  ParallelFor(response.shape().bands, change.left.size(), [&](std::size_t band) {
+    std::copy_n(system.Tile(0, system.shape().bands + band), strip,
+                change.left.data() + band * strip);
   });
+  change.right = [factors, inverse, strip](std::size_t panel, double* out) {
+    PackPanel(factors, panel, out);
+    if (panel * kTile >= inverse->size()) return;
+    for (std::size_t i = 0; i < strip; ++i) out[i] *= -(*inverse)[panel * kTile + i % kTile];
+  };
+  return change;
 }
 
 void SolveCholesky(TiledMatrix& response, const TiledMatrix& dense, std::span<const Factor> factors,
                    std::span<const double> ridge) {
   response.Assign(dense);
   AddFactors(response, factors);
-  InvertSquare(response, ridge);
-  MultiplyBySquare(response);
+  LeaveOut(response, ridge);
+  for (std::size_t row = 0; row < ridge.size(); ++row)
+    response(row, row) += ridge[row] > 0 ? ridge[row] : 1;
+  SolveOrThrow(response);
+  LeaveOut(response, ridge);
 }
 
 }  // namespace silenced

@@ -7,11 +7,12 @@
 
 #include "core/data/error.h"
 #include "core/data/fingerprint.h"
+#include "core/data/vectorised.h"
 
 namespace silenced {
 namespace {
 
-std::uint64_t Pattern(std::span<const double> values) {
+VECTORISED std::uint64_t Pattern(std::span<const double> values) {
   std::vector<char> missing(values.size());
   char* flags = missing.data();
   for (std::size_t i = 0; i < values.size(); ++i) flags[i] = std::isnan(values[i]) ? 1 : 0;
@@ -19,8 +20,8 @@ std::uint64_t Pattern(std::span<const double> values) {
 }
 
 // Welford's step for a group whose count goes from `before` to `after`, both at least one.
-Factor Step(std::span<const double> values, std::span<const double> origin, std::span<double> mean,
-            double before, double after) {
+VECTORISED Factor Step(std::span<const double> values, std::span<const double> origin,
+                       std::span<double> mean, double before, double after) {
   const double sign = after - before;
   const double share = sign / after;
   const double length = std::sqrt(before / after);
@@ -63,7 +64,7 @@ Factor Batch::Remove(std::span<const double> values) {
   return Step(values, group.origin, group.mean, before, before - 1);
 }
 
-Batch::Mean Batch::FindMean() const {
+VECTORISED Batch::Mean Batch::FindMean() const {
   const std::size_t slots = groups_.begin()->second.origin.size();
   Mean mean{std::vector<double>(slots, kMissing), std::vector<double>(slots)};
   std::vector<double> measured(slots);
@@ -82,8 +83,9 @@ Batch::Mean Batch::FindMean() const {
   return mean;
 }
 
-std::vector<double> Batch::Mean::Offset(std::span<const double> origin, std::span<const double> own,
-                                        double scale) const {
+VECTORISED std::vector<double> Batch::Mean::Offset(std::span<const double> origin,
+                                                   std::span<const double> own,
+                                                   double scale) const {
   std::vector<double> offsets(origin.size());
   for (std::size_t i = 0; i < offsets.size(); ++i) {
     const double offset = (origin[i] - reference[i]) + (own.empty() ? 0 : own[i]) - relative[i];

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/data/vectorised.h"
+
 namespace silenced {
 namespace {
 
@@ -62,18 +64,18 @@ std::optional<std::vector<Factor>> Moments::Commit() {
   return std::exchange(change_, std::vector<Factor>());
 }
 
-bool Moments::Damaged() const {
+VECTORISED bool Moments::Damaged() const {
+  std::size_t fallen = 0;
   for (std::size_t slot = 0; slot < placed_.size(); ++slot) {
-    if (tallies_[kNonZero][slot] > 0 &&
-        (tallies_[kPeakSquares][slot] > kLargestFall * tallies_[kSquares][slot] ||
-         tallies_[kPeakRawSquares][slot] > kLargestFall * tallies_[kRawSquares][slot])) {
-      return true;
-    }
+    const double excess =
+        std::max(tallies_[kPeakSquares][slot] - kLargestFall * tallies_[kSquares][slot],
+                 tallies_[kPeakRawSquares][slot] - kLargestFall * tallies_[kRawSquares][slot]);
+    fallen += std::min(excess, tallies_[kNonZero][slot]) > 0 ? 1 : 0;
   }
-  return false;
+  return fallen > 0;
 }
 
-std::vector<double> Moments::Variances() const {
+VECTORISED std::vector<double> Moments::Variances() const {
   std::vector<double> variances(placed_.size());
   const auto freedom = static_cast<double>(dof());
   for (std::size_t slot = 0; slot < variances.size(); ++slot) {
@@ -83,7 +85,7 @@ std::vector<double> Moments::Variances() const {
   return variances;
 }
 
-std::vector<double> Moments::Supports() const {
+VECTORISED std::vector<double> Moments::Supports() const {
   std::vector<double> supports(placed_.size());
   const auto total = static_cast<double>(experiments_);
   const double norm = (total + kHalfSupport) / (total * total);
@@ -145,7 +147,7 @@ Batch& Moments::Open(std::uint64_t key) {
   return batch;
 }
 
-void Moments::Place(std::span<const double> values, double sign) {
+VECTORISED void Moments::Place(std::span<const double> values, double sign) {
   for (std::size_t gene = 0; gene < values.size(); ++gene) {
     placed_[layout_.Slot(gene)] = values[gene];
   }
@@ -167,7 +169,7 @@ std::vector<SlotDose> Moments::BySlot(std::span<const Dose> doses) const {
   return slots;
 }
 
-void Moments::Note(Factor factor) {
+VECTORISED void Moments::Note(Factor factor) {
   const double* values = factor.values->data();
   const double sign = factor.sign;
   std::vector<double>& squares = tallies_[kSquares];
@@ -184,7 +186,7 @@ void Moments::NoteWithin(Factor factor) {
   within_.Add(std::move(factor));
 }
 
-void Moments::RaisePeaks() {
+VECTORISED void Moments::RaisePeaks() {
   for (const auto& [peak, sum] :
        {std::pair(kPeakSquares, kSquares), std::pair(kPeakRawSquares, kRawSquares)}) {
     std::transform(tallies_[peak].begin(), tallies_[peak].end(), tallies_[sum].begin(),

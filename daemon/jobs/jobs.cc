@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "core/data/parallel.h"
-#include "core/matrix/threads.h"
 #include "daemon/jobs/job_run.h"
 #include "daemon/log.h"
 
@@ -25,7 +24,6 @@ Jobs::Jobs(Store& store, MemoryBudget& budget, Observer& observer)
   while (threads_.size() < kJobsAtOnce) {
     threads_.emplace_back([this] {
       RunInBackground(10);
-      const SerialBlas serial;
       std::unique_lock lock(mutex_);
       while (const std::optional<Turn> turn = NextTurn(lock)) Take(*turn, lock);
     });

@@ -8,6 +8,14 @@
 #include "daemon/project/live_network.h"
 
 namespace silenced {
+namespace {
+
+// A round of changes this large is taken for part of a bulk load.
+constexpr std::size_t kBulkBytes = std::size_t{8} << 20;
+constexpr std::chrono::milliseconds kBulkPause{250};
+constexpr std::chrono::seconds kLongestBulkDelay{3};
+
+}  // namespace
 
 Compute::Compute(Store& store, MemoryBudget& budget, const Config& config, Observer& observer)
     : store_(store), budget_(budget), config_(config), observer_(observer), thread_([this] {
@@ -45,6 +53,12 @@ void Compute::Advance(const std::shared_ptr<const ProjectState>& project,
     if (!slot.network) {
       slot.network = std::make_shared<LiveNetwork>(store_, observer_, stop_,
                                                    std::make_shared<const NetworkState>());
+    }
+    const Clock::time_point now = Clock::now();
+    if (!slot.work.refresh) slot.latest = now + kLongestBulkDelay;
+    if (slot.project &&
+        project->progress.value_bytes() > slot.project->progress.value_bytes() + kBulkBytes) {
+      slot.pause = now + kBulkPause;
     }
     slot.project = project;
     slot.work.refresh = true;
@@ -100,7 +114,9 @@ std::optional<Compute::Slot> Compute::NextTurn() {
     Slot* next = nullptr;
     for (auto& [id, slot] : slots_) {
       if (!slot.work.refresh && !slot.work.hurried) continue;
-      const auto due = slot.work.hurried ? now : slot.turn + config_.refresh_interval;
+      const auto due = slot.work.hurried ? now
+                                         : std::max(slot.turn + config_.refresh_interval,
+                                                    std::min(slot.pause, slot.latest));
       soonest = std::min(soonest, due);
       if (due <= now && (next == nullptr || slot.turn < next->turn)) next = &slot;
     }
@@ -110,6 +126,11 @@ std::optional<Compute::Slot> Compute::NextTurn() {
     }
     next->turn = now;
     Slot turn{next->project, next->network, std::exchange(next->work, {})};
+    // One query a turn, so that refreshes and other projects come between.
+    if (std::vector<Query>& queries = turn.work.queries; queries.size() > 1 && !turn.work.drop) {
+      next->work = {.hurried = true, .queries = {queries.begin() + 1, queries.end()}};
+      queries.resize(1);
+    }
     if (turn.work.drop) slots_.erase(turn.project->id);
     return turn;
   }

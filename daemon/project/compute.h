@@ -68,6 +68,9 @@ class Compute {
     Work work;
     // When its last turn began.
     Clock::time_point turn;
+    // While a bulk load goes on, an unhurried refresh waits: until a pause, or for a few seconds.
+    Clock::time_point pause;
+    Clock::time_point latest;
   };
 
   // False if there is no such project.

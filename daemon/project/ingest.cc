@@ -58,8 +58,8 @@ class Sending {
     for (std::size_t i = 0; i < offered.size(); ++i) {
       Admitted& admitted = admission.experiments[i];
       stored::Record record = NewRecord(i, admitted, labels[i], admission.study.panel->size());
-      answer_.add_outcomes(Place(i, std::move(record), admitted.values));
-      admitted.values = {};
+      answer_.add_outcomes(Place(i, std::move(record), admitted.rearranged));
+      admitted.rearranged.reset();
     }
     if (!copies_.empty()) answer_.add_notes(DescribeCopies(copies_));
     if (!purged_.empty()) {
@@ -110,7 +110,8 @@ class Sending {
     return v1::OUTCOME_REFUSED;
   }
 
-  v1::Outcome Place(std::size_t index, stored::Record record, const Values& values) {
+  v1::Outcome Place(std::size_t index, stored::Record record,
+                    const std::optional<Values>& rearranged) {
     if (const auto earlier = current_.find(record.id()); earlier != current_.end()) {
       if (SameContent(earlier->second, record)) return v1::OUTCOME_DUPLICATE;
       return Refuse(
@@ -142,8 +143,9 @@ class Sending {
     NoteIfCopy(record);
     if (known) record.set_previous(known->sequence());
     if (counts) draft_.End(*known);
-    const v1::Values packed = ToWire(values);
-    draft_.Begin(record, &packed);
+    const v1::Values packed = rearranged ? ToWire(*rearranged) : v1::Values();
+    draft_.Begin(record,
+                 rearranged ? &packed : &request_.experiments(static_cast<int>(index)).values());
     current_.emplace(record.id(), record);
     return counts ? v1::OUTCOME_REPLACED : v1::OUTCOME_STORED;
   }

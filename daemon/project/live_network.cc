@@ -16,6 +16,8 @@ namespace {
 
 // The usual query then never waits, however small K is.
 constexpr std::size_t kLeastExactEdges = 1000;
+// A warm refresh seldom lowers the score of the last exact edge by more.
+constexpr double kCutOffFall = 0.99;
 // A larger delta is not pushed at every subscriber; each fetches a snapshot when it is ready.
 constexpr std::size_t kMostDeltaEdges = 20'000;
 
@@ -87,7 +89,9 @@ v1::Event LiveNetwork::Solve(const ProjectState& project, std::vector<std::uint6
 
   const Slack slack{project.settings.top(), project.settings.tolerance()};
   const std::size_t depth = std::max(slack.depth(), kLeastExactEdges);
-  next.exact = estimator.Top(depth);
+  const std::vector<Edge>& last = network_->exact;
+  const bool settled = report.route == Route::kWarm && last.size() == depth;
+  next.exact = estimator.Top(depth, settled ? kCutOffFall * last.back().score : 0);
   next.complete = next.exact.size() < depth;
   Publication publication = Publish(network_->published, next.exact, slack);
   v1::Event event = EventFor(publication, *project.study.panel);
