@@ -54,6 +54,11 @@ void RunDaemon(const Config& config) {
   MemoryBudget budget(config.memory_budget);
 
   Sockets sockets(address, config.limits.request_bytes);
+  if (!config.remote.empty()) {
+    sockets.ListenRemotely(config.remote, ReadKeyFile(config.key), AllowList(config.clients));
+    LogInfo(
+        fmt::format("listening on {} for the keys in {}", config.remote, config.clients.string()));
+  }
   Mailbox mailbox;
   Board board(mailbox, sockets, config.heartbeat);
   Pager pager;

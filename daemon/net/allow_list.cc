@@ -51,7 +51,6 @@ bool RoleAllows(Grant::Role role, const v1::Request& request) {
     case v1::Request::kRemove:
     case v1::Request::kRetract:
     case v1::Request::kPurge:
-    case v1::Request::kPurge:
     case v1::Request::kRelease:
     case v1::Request::kRelabel:
     case v1::Request::kConfigure:

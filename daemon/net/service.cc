@@ -10,6 +10,7 @@
 #include "daemon/history/pins.h"
 #include "daemon/jobs/job_pages.h"
 #include "daemon/net/gene_queries.h"
+#include "daemon/net/request_size.h"
 #include "daemon/project/listing.h"
 #include "proto/wire/convert.h"
 #include "proto/wire/host.h"
@@ -31,6 +32,7 @@ void CheckHeader(const v1::Request& request) {
     throw Error(
         fmt::format("a request needs an ID of {} to {} random bytes", kShortestId, kLongestId));
   }
+  if (request.project().size() > kLongestId) throw UnknownProject(request.project());
 }
 
 v1::Snapshot SnapshotOf(const Board::Entry& entry) {
@@ -77,47 +79,77 @@ Service::Service(const Parts& parts, const Config& config, const std::string& ev
 }
 
 void Service::Handle(Envelope envelope, std::string_view body) {
-  v1::Request request;
-  const bool parsed = request.ParseFromArray(body.data(), static_cast<int>(body.size()));
-  const auto send = [&sockets = parts_.sockets, envelope = std::move(envelope),
-                     id = parsed ? request.id().substr(0, kLongestId) : ""](v1::Reply& reply) {
-    reply.set_id(id);
-    sockets.Reply(envelope, reply.SerializeAsString());
-  };
-  const Respond respond = [&mailbox = parts_.mailbox, send](v1::Reply reply) {
-    mailbox.Post([send, reply = std::move(reply)]() mutable { send(reply); });
-  };
+  Call call{.from = std::move(envelope), .body = body};
   std::optional<v1::Reply> reply;
+  std::string id;
   try {
-    if (!parsed) {
+    call.bytes = ParsedBytes(body);
+    if (!call.request.ParseFromArray(body.data(), static_cast<int>(body.size()))) {
       throw Error(
           "the message is not a silenced.v1.Request, or holds text that is not UTF-8; see "
           "docs/protocol.md");
     }
-    CheckHeader(request);
-    reply = Dispatch(request, body, respond);
+    id = call.request.id().substr(0, kLongestId);
+    CheckHeader(call.request);
+    Authorise(call);
+    if (parts_.sockets.Backlogged(call.from)) {
+      throw Error(ErrorCode::kUnavailable, "too many replies are unread");
+    }
+    reply = Dispatch(call);
   } catch (const std::exception&) {
     reply = ErrorReply();
   }
-  if (reply) send(*reply);
+  if (!reply) return;
+  reply->set_id(id);
+  parts_.sockets.Reply(call.from, reply->SerializeAsString());
 }
 
-std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_view body,
-                                           const Respond& respond) {
+void Service::Authorise(Call& call) {
+  if (call.from.key.empty()) return;
+  const Grant& grant = parts_.sockets.GrantOf(call.from);
+  grant.Check(call.request);
+  if (call.request.has_send()) call.request.mutable_send()->set_sender(grant.name);
+}
+
+Respond Service::Later(const Call& call, Throttle::Ticket ticket) {
+  return [&mailbox = parts_.mailbox, &sockets = parts_.sockets, to = call.from,
+          id = call.request.id(), ticket = std::move(ticket)](v1::Reply reply) {
+    reply.set_id(id);
+    mailbox.Post([&sockets, to, ticket, body = reply.SerializeAsString()]() mutable {
+      sockets.Reply(to, std::move(body));
+    });
+  };
+}
+
+v1::ProjectList Service::List(const Envelope& from) {
+  v1::ProjectList list;
+  list.set_resident_bytes(ResidentBytes());
+  list.set_budget_bytes(parts_.budget.total());
+  list.set_reserved_bytes(parts_.budget.total() - Reservation(parts_.budget).available());
+  const Grant grant = from.key.empty() ? Grant() : parts_.sockets.GrantOf(from);
+  for (const auto& [name, entry] : parts_.board.entries()) {
+    if (grant.Covers(name)) *list.add_projects() = StatusOf(entry);
+  }
+  return list;
+}
+
+std::optional<v1::Reply> Service::Dispatch(Call& call) {
+  const v1::Request& request = call.request;
+  const std::string& client = call.from.client();
   Board& board = parts_.board;
   v1::Reply reply;
   switch (request.body_case()) {
     case v1::Request::kHello:
       *reply.mutable_hello() = hello_;
+      if (!call.from.key.empty()) reply.mutable_hello()->clear_events_endpoint();
       return reply;
     case v1::Request::kList:
-      reply.mutable_list()->set_resident_bytes(ResidentBytes());
-      reply.mutable_list()->set_budget_bytes(parts_.budget.total());
-      reply.mutable_list()->set_reserved_bytes(parts_.budget.total() -
-                                               Reservation(parts_.budget).available());
-      for (const auto& [name, entry] : board.entries()) {
-        *reply.mutable_list()->add_projects() = StatusOf(entry);
-      }
+      *reply.mutable_list() = List(call.from);
+      return reply;
+    case v1::Request::kSubscribe:
+      *reply.mutable_status() = StatusOf(board.Find(request.project()));
+      parts_.sockets.Subscribe(call.from, request.project());
+      board.Greet(Topic(request.project()));
       return reply;
     case v1::Request::kStatus:
       *reply.mutable_status() = StatusOf(board.Find(request.project()));
@@ -135,17 +167,19 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
     case v1::Request::kPins:
       parts_.readers.Ask([&store = parts_.store, project = board.Find(request.project()).project,
                           request] { return ReadStore(store, *project, request); },
-                         respond);
+                         Later(call, throttle_.ForQuery(client)));
       return std::nullopt;
     case v1::Request::kEdges:
-      return Edges(request, respond);
+      return Edges(call);
     case v1::Request::kExplain:
-      AskExplanation(parts_, request, respond);
+      AskExplanation(parts_, request, Later(call, throttle_.ForQuery(client)));
       return std::nullopt;
     case v1::Request::kJobs:
-      return parts_.jobs.List(board.Find(request.project()).project->id, request.jobs(), respond);
+      return parts_.jobs.List(board.Find(request.project()).project->id, request.jobs(),
+                              Later(call, throttle_.ForWait(client)));
     case v1::Request::kWait:
-      board.Wait(request.project(), request.wait().sequence(), respond);
+      board.Wait(request.project(), request.wait().sequence(),
+                 Later(call, throttle_.ForWait(client)));
       parts_.compute.Hurry(board.Find(request.project()).project->id);
       return std::nullopt;
     case v1::Request::kCreate:
@@ -158,9 +192,14 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
     case v1::Request::kStartJob:
     case v1::Request::kCancelJob:
     case v1::Request::kPin:
-    case v1::Request::kUnpin:
-      parts_.writer.Submit({std::move(request), Digest(body), body.size(), respond});
+    case v1::Request::kPurge:
+    case v1::Request::kBackup:
+    case v1::Request::kUnpin: {
+      Respond respond = Later(call, throttle_.ForChange(client, request.project(), call.bytes));
+      parts_.writer.Submit(
+          {std::move(call.request), Digest(call.body), call.bytes, std::move(respond), client});
       return std::nullopt;
+    }
     default:
       break;
   }
@@ -169,22 +208,20 @@ std::optional<v1::Reply> Service::Dispatch(v1::Request& request, std::string_vie
 
 v1::Status Service::StatusOf(const Board::Entry& entry) const {
   v1::Status status = entry.Status();
-  status.mutable_activity()->set_subscribers(parts_.sockets.Subscribers(Topic(status.project())));
+  status.mutable_activity()->set_subscribers(parts_.sockets.Subscribers(status.project()));
   parts_.jobs.AddActive(entry.project->id, status);
   return status;
 }
 
-std::optional<v1::Reply> Service::Edges(const v1::Request& request, const Respond& respond) {
+std::optional<v1::Reply> Service::Edges(const Call& call) {
+  const v1::Request& request = call.request;
   const v1::EdgesRequest& query = request.edges();
   v1::Reply reply;
-  if (!query.gene().empty() && (AsksForJob(query) || query.has_at())) {
-    throw Error(
-        "one gene's edges come from the live network as it is now; ask without a method, job or "
-        "point in time");
-  }
   if (query.page().empty() &&
       int{AsksForJob(query)} + int{query.has_at()} + int{!query.gene().empty()} > 1) {
-    throw Error("ask for a job's result, a past network or one gene's edges, not several at once");
+    throw Error(
+        "one gene's edges come from the live network as it is now, and a job's result has no "
+        "history; ask for one of the three");
   }
   if (AsksForJob(query)) {
     *reply.mutable_edges() =
@@ -209,6 +246,7 @@ std::optional<v1::Reply> Service::Edges(const v1::Request& request, const Respon
         parts_.pager, entry,
         {{network, &network->exact}, std::min(count, network->exact.size()), network->position});
   }
+  const Respond respond = Later(call, throttle_.ForQuery(call.from.client()));
   const auto deliver = [parts = parts_, project = entry.project, respond](Export list) {
     parts.mailbox.Post([=, list = std::move(list)] {
       try {

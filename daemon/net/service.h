@@ -6,6 +6,7 @@
 #include "daemon/config.h"
 #include "daemon/net/board.h"
 #include "daemon/net/pager.h"
+#include "daemon/net/throttle.h"
 #include "daemon/project/compute.h"
 #include "daemon/project/readers.h"
 #include "daemon/project/writer.h"
@@ -35,14 +36,26 @@ class Service {
   void Handle(Envelope envelope, std::string_view body);
 
  private:
-  // Returns the reply, or nothing if `respond` will get it later.
-  std::optional<v1::Reply> Dispatch(v1::Request& request, std::string_view body,
-                                    const Respond& respond);
-  std::optional<v1::Reply> Edges(const v1::Request& request, const Respond& respond);
+  struct Call {
+    Envelope from;
+    v1::Request request;
+    std::string_view body;
+    // The memory that `request` takes.
+    std::size_t bytes = 0;
+  };
+
+  void Authorise(Call& call);
+  // Each returns the reply, or nothing if it will be sent later.
+  std::optional<v1::Reply> Dispatch(Call& call);
+  std::optional<v1::Reply> Edges(const Call& call);
+  // Sends the reply to a call from any thread, and holds the ticket until it is gone.
+  Respond Later(const Call& call, Throttle::Ticket ticket);
+  v1::ProjectList List(const Envelope& from);
   v1::Status StatusOf(const Board::Entry& entry) const;
 
   Parts parts_;
   v1::Hello hello_;
+  Throttle throttle_;
 };
 
 }  // namespace silenced
