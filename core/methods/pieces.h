@@ -30,6 +30,7 @@ struct PieceKey {
   std::uint32_t stage = 0;
   std::uint32_t index = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the comparison with 0 that this generates.
   auto operator<=>(const PieceKey&) const = default;
 };
 
