@@ -23,3 +23,6 @@ find_sources()
 add_library(silenced_wire STATIC ${sources})
 target_link_libraries(silenced_wire PUBLIC silenced_schema silenced_data PkgConfig::zmq)
 target_compile_definitions(silenced_wire PUBLIC SILENCED_VERSION="${PROJECT_VERSION}")
+
+# It needs core, which clients do not link, so it keeps an object file of its own.
+set_source_files_properties(wire/analysis.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -2,7 +2,7 @@
 // An input is a message whose fields are the requests, less their version, ID and project.
 #include <fmt/core.h>
 
-#include <zmq.hpp>
+#include <zmq_addon.hpp>
 
 #include "proto/wire/convert.h"
 #include "tests/fuzz/daemon_thread.h"
@@ -36,18 +36,21 @@ class Caller {
     socket_.send(zmq::buffer(bytes));
     // A job may rightly take hours. Its follower's reply is skipped when it comes.
     const bool may_be_long = request.jobs().follow();
-    v1::Reply reply;
-    do {
+    while (true) {
       zmq::pollitem_t item{socket_.handle(), 0, ZMQ_POLLIN, 0};
-      while (zmq_poll(&item, 1, 100) <= 0) {
+      if (zmq_poll(&item, 1, 100) <= 0) {
         if (may_be_long) return {};
+        continue;
       }
-      zmq::message_t frame;
-      Require(socket_.recv(frame) && reply.ParseFromString(frame.to_string()), "a reply parses");
+      std::vector<zmq::message_t> frames;
+      // A subscriber's events have two frames.
+      if (zmq::recv_multipart(socket_, std::back_inserter(frames)) != std::size_t{1}) continue;
+      v1::Reply reply;
+      Require(reply.ParseFromString(frames[0].to_string()), "a reply parses");
       Require(!reply.has_error() || reply.error().code() != v1::Error::INTERNAL,
               "no request causes an internal error, but: " + reply.error().message());
-    } while (reply.id() != request.id().substr(0, 64));
-    return reply;
+      if (reply.id() == request.id().substr(0, 64)) return reply;
+    }
   }
 
   // Waits for their refreshes first, so that a fault in one is laid at this input's door.
