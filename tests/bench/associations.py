@@ -15,9 +15,9 @@ import numpy as np
 from scipy.stats import rankdata
 from sklearn.metrics import mutual_info_score
 
-from harness import BIN
+import harness
 
-EXPERIMENTS, GENES, REGULATORS = 805, 4511, 334
+EXPERIMENTS, GENES, REGULATORS = (200, 600, 50) if harness.QUICK else (805, 4511, 334)
 SAMPLED_PAIRS = 1000
 
 
@@ -27,18 +27,14 @@ def ours(step, values):
         values.tofile(files[0])
         # Lets the idle threads of NumPy's BLAS stop spinning.
         time.sleep(0.5)
-        printed = subprocess.check_output([BIN.parent / "tests" / "time_associations", step,
+        printed = subprocess.check_output([harness.DRIVERS / "time_associations", step,
                                            *map(str, (*values.shape, REGULATORS)), *files])
         return np.fromfile(files[1]).reshape(GENES, REGULATORS), float(printed)
 
 
-def timed(run, repeats=7):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        result = run()
-        times.append(1000 * (time.perf_counter() - start))
-    return result, median(times)
+def timed(run, repeats=3):
+    results, times = zip(*(harness.timed(run) for _ in range(repeats)))
+    return results[0], median(times)
 
 
 def correlate(columns):
@@ -68,16 +64,16 @@ def s11_by_blocks(g):
     return s
 
 
-def compare(name, mine, peer, theirs):
+def compare(name, mine, peer, theirs, target=2):
     np.testing.assert_allclose(mine[0], theirs[0], rtol=1e-7, atol=1e-9)
-    print(f"{name}: {mine[1]:,.1f} ms, {peer} {theirs[1]:,.1f} ms, {theirs[1] / mine[1]:,.1f}x")
+    harness.report(name, f"{REGULATORS}x{GENES}", mine[1], peer, theirs[1], target)
 
 
 def main():
-    random = np.random.default_rng(0)
+    random = np.random.default_rng()
     values = random.normal(size=(EXPERIMENTS, GENES))
     values += random.normal(size=(EXPERIMENTS, 20)) @ random.normal(size=(20, GENES)) / 4
-    compare("Spearman", ours("spearman", values), "SciPy ranks and a NumPy product",
+    compare("Spearman", ours("spearman", values), "SciPy and NumPy",
             timed(lambda: correlate(rankdata(values, axis=0))))
 
     bins = ((rankdata(values.T, axis=1) - 0.5) * round(EXPERIMENTS ** (1 / 3))
@@ -88,8 +84,8 @@ def main():
     pairs = GENES * REGULATORS - REGULATORS * (REGULATORS + 1) // 2
     information, our_time = ours("mi", values)
     compare("Mutual information", (information[rows, columns], our_time),
-            f"scikit-learn (scaled from {SAMPLED_PAIRS:,} pairs)",
-            (sample, spent * pairs / SAMPLED_PAIRS))
+            "scikit-learn (scaled)",
+            (sample, spent * pairs / SAMPLED_PAIRS), 10)
 
     g = correlate(values)
     padded = np.eye(GENES)

@@ -4,10 +4,9 @@ Both sides read the same files and write a table. Python's imports are not timed
 
 usage: confidence.py [EXPERIMENTS GENES REGULATORS]   (default 805 4511 334)
 """
-import subprocess
+import contextlib
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +15,11 @@ from scipy import linalg, sparse, stats
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold
 
-from harness import BIN, write_table
+import harness
 from resampling import PER_SHUFFLE, PREDICTORS, benjamini_hochberg, rates
 
 RESAMPLES, FOLDS, TOP, SETS = 20, 5, 10_000, 5000
+USUAL = (100, 400, 40) if harness.QUICK else (805, 4511, 334)
 
 
 def scores_of(values, count, as_evidence=False):
@@ -44,7 +44,7 @@ def best(scores, count):
 
 def bootstrap(folder, count):
     values = pd.read_csv(folder / "table.tsv", sep="\t", index_col=0).to_numpy()
-    random = np.random.default_rng(0)
+    random = np.random.default_rng()
     depth = min(100_000, count * (values.shape[1] - 1))
 
     def networks(table, repeats):
@@ -71,7 +71,7 @@ def bootstrap(folder, count):
 
 def predict(folder, count):
     values = pd.read_csv(folder / "table.tsv", sep="\t", index_col=0).to_numpy()
-    random = np.random.default_rng(0)
+    random = np.random.default_rng()
     errors = np.zeros((3, values.shape[1]))
     for training, held in KFold(FOLDS, shuffle=True, random_state=0).split(values):
         scaled = (values - values[training].mean(axis=0)) / values[training].std(axis=0)
@@ -112,11 +112,11 @@ def enrich(folder, _):
 
 
 def write_case(folder, experiments, genes, count):
-    random = np.random.default_rng(0)
+    random = np.random.default_rng()
     values = random.normal(size=(experiments, genes))
     values[:, count:] += values[:, np.arange(count, genes) % count]
     names = np.array([f"g{i}" for i in range(genes)])
-    write_table(folder / "table.tsv", values, names)
+    harness.write_table(folder / "table.tsv", values, names)
     (folder / "regulators.txt").write_text("\n".join(names[:count]) + "\n")
     (folder / "sets.gmt").write_text("".join(
         "\t".join([f"s{i}", "", *random.choice(names, random.integers(10, 60), False)]) + "\n"
@@ -124,24 +124,20 @@ def write_case(folder, experiments, genes, count):
 
 
 def main():
-    experiments, genes, count = map(int, sys.argv[1:] or (805, 4511, 334))
+    experiments, genes, count = map(int, sys.argv[1:] or USUAL)
     infer = ["infer", "table.tsv", "--regulators", "regulators.txt", "--top", TOP]
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, contextlib.chdir(name):
         folder = Path(name)
         write_case(folder, experiments, genes, count)
         for peer, arguments, output in [
                 (bootstrap, [*infer, "--bootstrap", RESAMPLES], "edges.tsv"),
                 (predict, [*infer, "--predict", FOLDS], "ours.tsv"),
                 (enrich, ["enrich", "edges.tsv", "--gene-sets", "sets.gmt"], "ours.tsv")]:
-            start = time.perf_counter()
-            with open(folder / output, "w") as out:
-                subprocess.run([BIN / "silence", *map(str, arguments)], cwd=folder, stdout=out,
-                               stderr=subprocess.DEVNULL, check=True)
-            middle = time.perf_counter()
-            peer(folder, count).to_csv(folder / "theirs.tsv", sep="\t")
-            ours, theirs = middle - start, time.perf_counter() - middle
-            print(f"{peer.__name__}: silence {ours:.2f} s, Python {theirs:.2f} s, "
-                  f"{theirs / ours:.1f}x", flush=True)
+            printed, ours = harness.silence(*arguments)
+            (folder / output).write_text(printed)
+            theirs = harness.timed(lambda: peer(folder, count).to_csv("theirs.tsv", sep="\t"))[1]
+            harness.report(peer.__name__, f"{count}x{genes}", ours, "NumPy, SciPy, scikit-learn",
+                           theirs)
 
 
 if __name__ == "__main__":

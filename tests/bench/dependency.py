@@ -19,11 +19,11 @@ from sklearn.linear_model import lars_path_gram
 from sklearn.metrics import mutual_info_score
 from threadpoolctl import threadpool_limits
 
-from harness import BIN, write_table
+from harness import BIN, QUICK, has_r, report, run, write_table
 from tigress import draw_halves
 
-EXPERIMENTS, GENES, REGULATORS = 805, 4511, 334
-RESAMPLES, STEPS, ALPHA = 1000, 5, 0.2
+EXPERIMENTS, GENES, REGULATORS = (805, 1100, 50) if QUICK else (805, 4511, 334)
+RESAMPLES, STEPS, ALPHA = 200, 5, 0.2
 SAMPLED_TARGETS = 1000
 # parmigene takes no regulator list.
 SQUARE_GENES = 1000
@@ -52,10 +52,8 @@ class Table:
             BIN / "silence", "infer", write_table(listed.with_suffix(".tsv"), values, self.genes),
             "--regulators", listed, "--transform", "none", "--threads", "1", "--method"]
 
-    def seconds(self, method):
-        start = time.perf_counter()
-        subprocess.run([*self.command, method], capture_output=True, check=True)
-        return time.perf_counter() - start
+    def seconds(self, *arguments):
+        return run(*self.command, *arguments)[1] / 1000
 
     def scores(self, *arguments):
         """Genes x regulators."""
@@ -64,10 +62,6 @@ class Table:
         edges = pd.read_csv(io.BytesIO(done.stdout), sep="\t")
         return edges.pivot(index="target", columns="regulator", values="score").reindex(
             index=self.genes, columns=self.regulators).fillna(0).to_numpy()
-
-
-def report(name, ours, peer, theirs):
-    print(f"{name}: {ours:,.2f} s, {peer} {theirs:,.2f} s, {theirs / ours:,.1f}x")
 
 
 def compare_tigress(folder, values):
@@ -91,7 +85,9 @@ def compare_tigress(folder, values):
     # scikit-learn spends a step when a coefficient changes sign, which Efron's LARS does not.
     agreeing = np.isclose(ours, areas / len(halves) / STEPS).all(1).mean()
     assert agreeing > 0.99, agreeing
-    report("tigress", table.seconds("tigress"), "scikit-learn (scaled)", theirs)
+    report(f"tigress, {RESAMPLES} resamples", f"{REGULATORS}x{GENES}",
+           table.seconds("tigress", "--option", f"resamples={RESAMPLES}"),
+           "scikit-learn (scaled)", theirs, unit="s")
 
 
 def compare_information(folder, values):
@@ -115,19 +111,19 @@ def compare_information(folder, values):
         # parmigene's CLR leaves out the root, which R took above, and has its own backgrounds.
         assert np.corrcoef(ours, theirs)[0, 1] > 0.999, np.corrcoef(ours, theirs)
         seconds = min(table.seconds(method) for _ in range(3))
-        report(method, seconds, "parmigene (scaled)", neighbours * scale + step)
-        report(method, seconds, "parmigene on scikit-learn's information (scaled)",
-               binned * scale + step)
-        print(f"  parmigene's last step alone: {step:.3f} s")
+        for peer, first in ("parmigene", neighbours), ("with scikit-learn", binned):
+            report(method, f"{SQUARE_GENES}x{SQUARE_GENES}", seconds, f"{peer} (scaled)",
+                   first * scale + step, unit="s")
 
 
 def main():
-    random = np.random.default_rng(0)
+    random = np.random.default_rng()
     values = random.normal(size=(EXPERIMENTS, GENES))
     values += random.normal(size=(EXPERIMENTS, 20)) @ random.normal(size=(20, GENES)) / 4
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         compare_tigress(Path(folder), values)
-        compare_information(Path(folder), values[:, :SQUARE_GENES])
+        if has_r("parmigene"):
+            compare_information(Path(folder), values[:, :SQUARE_GENES])
 
 
 if __name__ == "__main__":

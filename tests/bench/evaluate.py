@@ -1,25 +1,22 @@
 """`silence evaluate` beside pandas and scikit-learn, on every ordered pair of a random network.
 
-usage: evaluate.py [GENES]   (default 5,000, which is 25 million edges)
+usage: evaluate.py [GENES]   (default 2,000, which is 4 million edges)
 """
 import json
-import resource
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from harness import BIN
+import harness
 
 
 def write_case(folder, genes):
     """Edges best first, as `silence infer` writes them, and four true edges a gene."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng()
     pairs = random.permutation(np.flatnonzero(~np.eye(genes, dtype=bool)))
     scores = np.sort(random.integers(10**12, size=len(pairs)))[::-1]
     true = pairs[np.unique((len(pairs) * random.random(4 * genes) ** 4).astype(int))]
@@ -47,27 +44,21 @@ def with_pandas(folder):
 
 
 def with_silence(folder):
-    command = [BIN / "silence", "evaluate", "edges.tsv", "--gold", "gold.tsv", "--json"]
-    result = json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
+    result = json.loads(harness.silence(
+        "evaluate", folder / "edges.tsv", "--gold", folder / "gold.tsv", "--json")[0])
     return result["aupr"], result["auroc"]
 
 
-def timed(run, folder):
-    start = time.perf_counter()
-    return run(folder), time.perf_counter() - start
-
-
 def main():
-    genes = int(sys.argv[1]) if len(sys.argv) > 1 else 5000
+    genes = int(sys.argv[1]) if len(sys.argv) > 1 else 300 if harness.QUICK else 2000
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_case(folder, genes)
-        ours, our_time = timed(with_silence, folder)
-        theirs, their_time = timed(with_pandas, folder)
+        ours, our_time = harness.timed(with_silence, folder)
+        theirs, their_time = harness.timed(with_pandas, folder)
     np.testing.assert_allclose(ours, theirs, rtol=1e-9)
-    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
-    print(f"{genes * (genes - 1):,} edges: silence {our_time:.2f} s and {megabytes:,.0f} MB, "
-          f"pandas and scikit-learn {their_time:.2f} s, {their_time / our_time:.1f}x")
+    harness.report("evaluate", f"{genes * (genes - 1):,} edges", our_time,
+                   "pandas and scikit-learn", their_time)
 
 
 if __name__ == "__main__":

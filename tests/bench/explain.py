@@ -5,7 +5,6 @@ usage: explain.py [REGULATORSxGENES...]
 Times are of the whole command. The comparison runs at the first shape only, beside NumPy doing the
 same solves and counts on values that are in memory.
 """
-import secrets
 import sys
 import time
 from statistics import median
@@ -14,7 +13,7 @@ import harness
 import baseline
 import numpy as np
 
-SHAPES = ["334x4511", "1639x20000"]
+SHAPES = ["30x300"] if harness.QUICK else ["334x4511", "1639x20000"]
 STORED = 800
 REFERENCES = 20
 PERMUTATIONS = 100
@@ -47,13 +46,12 @@ def numpy_seconds(values, regulators):
 
 def measure(shape, compare):
     regulators, count = map(int, shape.split("x"))
-    values = baseline.synthetic(count, STORED, secrets.randbits(32))
-    genes = [f"g{i}" for i in range(count)]
+    values = baseline.synthetic(count, STORED, harness.fresh_seed())
+    genes = harness.gene_names(count)
     with harness.daemon() as daemon:
-        listed, sheet = daemon.folder / "regulators.txt", daemon.folder / "sheet.tsv"
-        listed.write_text("\n".join(genes[:regulators]))
+        sheet = daemon.folder / "sheet.tsv"
         sheet.write_text("id\tdiet\n" + "".join(f"e{i}\t{'ab'[i % 2]}\n" for i in range(STORED)))
-        daemon.silence("create", "p", "--transform", "none", "--regulators", listed)
+        daemon.create(genes, regulators, "--transform", "none")
         daemon.silence("send", "p", harness.write_table(daemon.folder / "t.tsv", values, genes),
                        "--samples", sheet, "--wait")
         best = daemon.silence("edges", "p", "--top", 1)[0].splitlines()[1].split()[:2]
@@ -61,13 +59,12 @@ def measure(shape, compare):
                               "explain, any pair": ("explain", "p", genes[1], genes[-1]),
                               "edges --gene": ("edges", "p", "--gene", best[0])}.items():
             milliseconds = median(daemon.silence(*command)[1] for _ in range(9))
-            print(f"{shape:12} {name:20} {milliseconds:8.1f} ms", flush=True)
+            harness.report(name, shape, milliseconds, "the limit for a query", 20, 1)
         if compare:
             ours = (daemon.silence("job", "start", "p", "--tag", "diet=a", "--versus", "diet=b")[1]
                     + daemon.silence("job", "follow", "p", 1)[1]) / 1000
             theirs = numpy_seconds(values, regulators)
-            print(f"{shape:12} {'difference job':20} {ours:8.1f} s; NumPy {theirs:.1f} s, "
-                  f"ratio {theirs / ours:.1f}", flush=True)
+            harness.report("difference job", shape, ours, "NumPy", theirs, unit="s")
 
 
 if __name__ == "__main__":

@@ -19,10 +19,10 @@ from sklearn.ensemble import (GradientBoostingRegressor, HistGradientBoostingReg
                               RandomForestRegressor)
 from threadpoolctl import threadpool_limits
 
-from harness import BIN, write_table
+from harness import BIN, QUICK, gene_names, has_r, report, write_table
 
 # Experiments, predictors, our trees a target, and the peers'.
-SHAPES = [(805, 334, 25, 60), (5000, 1000, 2, 8)]
+SHAPES = [(805, 334, 25, 30)] + ([] if QUICK else [(5000, 1000, 2, 4)])
 PEER_TARGETS = 2
 RANGER = """
 a <- commandArgs(TRUE); n <- as.integer(a[-1])
@@ -45,14 +45,14 @@ class Cost:
 
 
 def generate(experiments, genes):
-    random = np.random.default_rng(0)
+    random = np.random.default_rng()
     values = random.normal(size=(experiments, genes))
     values += random.normal(size=(experiments, 20)) @ random.normal(size=(20, genes)) / 4
     return (values / values.std(0)).round(6)
 
 
 def table(folder, values):
-    return write_table(folder / "table.tsv", values, [f"g{i}" for i in range(values.shape[1])])
+    return write_table(folder / "table.tsv", values, gene_names(values.shape[1]))
 
 
 def silence(*arguments):
@@ -92,7 +92,10 @@ def forest_peers(folder, values, trees):
     def forest(count):
         return RandomForestRegressor(count, max_features="sqrt")
 
-    return {"scikit-learn": scikit(forest, values, trees), "ranger": ranger(folder, values, trees)}
+    peers = {"scikit-learn": scikit(forest, values, trees)}
+    if has_r("ranger"):
+        peers["ranger"] = ranger(folder, values, trees)
+    return peers
 
 
 def boosting_peers(_folder, values, trees):
@@ -105,7 +108,7 @@ def boosting_peers(_folder, values, trees):
                                              min_samples_leaf=1, early_stopping=False)
 
     return {"scikit-learn": scikit(exact, values, trees),
-            "its histogram variant": scikit(binned, values, 5 * trees)}
+            "scikit-learn, histograms": scikit(binned, values, 5 * trees)}
 
 
 def compare(folder, method, peers):
@@ -114,16 +117,16 @@ def compare(folder, method, peers):
         values = generate(experiments, predictors + 1)
         ours = infer(table(folder, values), method, trees).processor / (trees * (predictors + 1))
         theirs = peers(folder, values, peer_trees)
-        listed = ", ".join(f"{name} {1000 * spent:.2f} ms" for name, spent in theirs.items())
-        print(f"{method}, {experiments:,} x {predictors:,}: {1000 * ours:.3f} ms a tree, {listed}, "
-              f"{min(theirs.values()) / ours:.1f}x", flush=True)
+        fastest = min(theirs, key=theirs.get)
+        report(f"{method}, a tree", f"{experiments} of {predictors} predictors", 1000 * ours,
+               fastest, 1000 * theirs[fastest], 10 if method == "genie3" else 2)
 
 
 def threads(folder):
     path = table(folder, generate(805, 335))
     one, two = (min(infer(path, "genie3", 30, threads=count).wall for _ in range(3))
                 for count in (1, 2))
-    print(f"genie3, one thread {one:.2f} s, two {two:.2f} s, {one / two:.2f}x", flush=True)
+    report("genie3, two threads", "805 of 334 predictors", two, "one thread", one, 1.8, "s")
 
 
 def memory(folder):
@@ -131,10 +134,10 @@ def memory(folder):
     path = table(folder, values)
     (folder / "regulators").write_text("".join(f"g{i}\n" for i in range(334)))
     idle = silence("methods").megabytes
-    for name, arguments in (("334", ["--regulators", folder / "regulators"]), ("4,511", [])):
+    for name, arguments in (("334", ["--regulators", folder / "regulators"]), ("4511", [])):
         used = infer(path, "genie3", 1, *arguments, threads=2).megabytes - idle
-        print(f"genie3, 805 x 4,511, {name} regulators, top 1,000: {used:.0f} MB beyond idle, "
-              f"{used * 1e6 / values.nbytes:.2f}x the data", flush=True)
+        report("genie3, memory beyond idle", f"{name}x4511", used, "three times the data",
+               3 * values.nbytes / 1e6, 1, "MB")
 
 
 def main():

@@ -3,6 +3,7 @@ import contextlib
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("SILENCED_BIN", ROOT / "build" / "bin"))
 DRIVERS = ROOT / "build" / "tests"
 sys.path.insert(0, str(ROOT / "tests" / "reference"))
+QUICK = bool(os.environ.get("SILENCED_BENCH_QUICK"))
 
 HEADINGS = ("what", "input", "ours", "peer or limit", "theirs", "ratio", "target", "")
 WIDTHS = (34, 26, 11, 30, 11, 8, 7, 0)
@@ -54,6 +56,29 @@ def run(*command):
 
 def silence(*arguments):
     return run(BIN / "silence", *arguments)
+
+
+def cost(*arguments):
+    """The milliseconds and peak megabytes of a `silence` command."""
+    # Through `time`, since a child of this process would inherit its peak.
+    with tempfile.NamedTemporaryFile("r") as peak:
+        spent = run("time", "-f", "%M", "-o", peak.name, BIN / "silence", *arguments)[1]
+        return spent, int(peak.read()) * 1024 / 1e6
+
+
+def report_growth(what, size, usual, tenfold):
+    """Costs of a job and of ten times the work. A unit may cost half as much again, for caches."""
+    for unit, before, after in zip(("ms", "MB"), usual, tenfold):
+        report(what, size, after / 10, "a tenth of the work", before, 0.67, unit)
+
+
+def has_r(package):
+    """Whether R has this package. Says so if not."""
+    found = shutil.which("Rscript") and subprocess.run(
+        ["Rscript", "-e", f"library({package})"], capture_output=True).returncode == 0
+    if not found:
+        print(f"skipped R's {package}, which is not installed")
+    return found
 
 
 class Daemon:

@@ -5,7 +5,6 @@ The command's time includes its start and reading the file; Python starts from m
 import runpy
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 
@@ -21,12 +20,12 @@ REGULATORS = 10
 
 
 def dense(folder, experiments, genes):
-    values = np.random.default_rng(0).normal(8, size=(experiments, len(genes))).round(6)
+    values = np.random.default_rng().normal(8, size=(experiments, len(genes))).round(6)
     return values, harness.write_table(folder / "table.tsv", values, genes)
 
 
 def sparse(folder, experiments, genes):
-    random = np.random.default_rng(0)
+    random = np.random.default_rng()
     counts = scipy.sparse.random(experiments, len(genes), 0.05, "csr", np.int32, random,
                                  lambda size: random.integers(1, 20, size))
     scipy.io.mmwrite(folder / "matrix.mtx", counts.T.tocoo())
@@ -36,7 +35,7 @@ def sparse(folder, experiments, genes):
 
 
 def measure(silenced, make, experiments, width):
-    genes = [f"g{i}" for i in range(width)]
+    genes = harness.gene_names(width)
     ids = [f"e{i}" for i in range(experiments)]
     python, command = [], []
     with harness.daemon() as daemon, tempfile.TemporaryDirectory() as folder:
@@ -44,9 +43,7 @@ def measure(silenced, make, experiments, width):
         with silenced.Client(daemon.endpoint) as client:
             for _ in range(REPEATS):
                 client.create("p", genes[:REGULATORS], transform="log")
-                start = time.perf_counter()
-                client.send("p", values, genes=genes, ids=ids)
-                python.append(1000 * (time.perf_counter() - start))
+                python.append(harness.timed(client.send, "p", values, genes=genes, ids=ids)[1])
                 client.delete("p")
                 client.create("p", genes[:REGULATORS], transform="log")
                 command.append(daemon.silence("send", "p", path)[1])
@@ -59,12 +56,12 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         sys.path.insert(0, str(install(Path(folder))))
         import silenced
-    print("data    experiments x genes  Python ms  command ms  relative speed")
     for make, experiments, genes in ((dense, 1000, 20_000), (dense, 100_000, 30),
                                      (sparse, 5000, 20_000)):
+        experiments //= 50 if harness.QUICK else 1
         python, command = measure(silenced, make, experiments, genes)
-        print(f"{make.__name__:7} {experiments:11} x {genes:<6} {python:9.0f} {command:11.0f} "
-              f"{command / python:15.2f}", flush=True)
+        harness.report(f"Python send, {make.__name__}", f"{experiments} of {genes} genes", python,
+                       "silence send", command, 0.5)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,6 @@
-"""Sends a large sparse matrix in each single-cell format: the client's memory, time and disk."""
+"""Sends a large sparse matrix in each single-cell format: the client's memory, and the disk."""
 import argparse
 import gzip
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -21,7 +18,7 @@ FORMATS = ["mtx.gz", "10x-hdf5", "h5ad-csr", "h5ad-csc"]
 
 def make_counts(cells):
     """Each cell has one non-zero count among each 20 genes."""
-    random = np.random.default_rng(1)
+    random = np.random.default_rng()
     genes = (random.integers(20, size=(cells, PER_CELL), dtype="u1")
              + np.arange(0, len(GENES), 20, dtype="i4"))
     usual = np.array([1, 1, 1, 1, 2, 2, 3, 7], "u1")
@@ -69,40 +66,33 @@ def write_h5ad(path, counts, barcodes):
 
 
 def send(path):
-    """The client's seconds and peak megabytes, and the megabytes of the daemon's folder."""
+    """The client's peak megabytes, and the megabytes of the daemon's folder."""
     with harness.daemon() as daemon:
-        regulators = daemon.folder / "regulators.txt"
-        regulators.write_text("\n".join(GENES[:REGULATORS]) + "\n")
-        daemon.silence("create", "p", "--regulators", regulators)
-        # Through `time`, since a child of this process would inherit its peak.
-        done = subprocess.run(["time", "-f", "%e %M", harness.BIN / "silence", "--endpoint",
-                               daemon.endpoint, "send", "p", path], capture_output=True, text=True)
-        if done.returncode != 0:
-            sys.exit(done.stderr)
-        seconds, kibibytes = map(float, done.stderr.split()[-2:])
-        data = daemon.process.args[daemon.process.args.index("--data") + 1]
+        daemon.create(GENES, REGULATORS)
+        peak = harness.cost("--endpoint", daemon.endpoint, "send", "p", path)[1]
         daemon.process.terminate()
         daemon.process.wait()
-        disk = sum(os.path.getsize(file) for file in Path(data).rglob("*") if file.is_file())
-    return seconds, kibibytes * 1024 / 1e6, disk / 1e6
+        disk = sum(file.stat().st_size for file in Path(daemon.data).rglob("*") if file.is_file())
+    return peak, disk / 1e6
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cells", type=int, default=100_000)
+    parser.add_argument("--cells", type=int, default=500 if harness.QUICK else 30_000)
     parser.add_argument("--formats", nargs="+", choices=FORMATS, default=FORMATS)
     options = parser.parse_args()
     counts = make_counts(options.cells)
     barcodes = [f"cell{i}" for i in range(options.cells)]
-    print(f"{counts.nnz:,} entries; {8 * options.cells * len(GENES) / 1e6:,.0f} MB if dense")
-    print("| Format | Client's peak memory | Time | On disk |\n|-|-|-|-|")
+    size = f"{options.cells} of {len(GENES)} genes"
     for name in options.formats:
         write = {"mtx.gz": write_folder, "10x-hdf5": write_tenx}.get(name, write_h5ad)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "run"
             write(path, counts.tocsc() if name == "h5ad-csc" else counts, barcodes)
-            seconds, peak, disk = send(path)
-        print(f"| {name} | {peak:,.0f} MB | {seconds:.1f} s | {disk:,.0f} MB |", flush=True)
+            peak, disk = send(path)
+        harness.report(f"send {name}, client's memory", size, peak, "the limit", 500, 1, "MB")
+        harness.report(f"send {name}, disk", size, disk, "dense doubles",
+                       8 * options.cells * len(GENES) / 1e6, unit="MB")
 
 
 if __name__ == "__main__":
