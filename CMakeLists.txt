@@ -43,6 +43,9 @@ add_subdirectory(core)
 add_subdirectory(proto)
 add_subdirectory(daemon)
 add_subdirectory(clients)
+# Most of a source's time goes on the headers that it shares with its neighbours.
+set_target_properties(silenced_data silenced_core silenced_daemon silenced_client silenced_formats
+  PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 add_subdirectory(scripts/packaging)
 if(SILENCED_TESTS)
   enable_testing()

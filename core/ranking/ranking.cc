@@ -16,6 +16,8 @@ namespace {
 
 // The pseudo-regulators, with the global mean square, in each target's scale.
 constexpr double kPool = 10;
+// They fit the first-level cache.
+constexpr std::size_t kEdgesAtOnce = 1024;
 constexpr double kAboveZero = std::numeric_limits<double>::min();
 
 std::size_t CountNonZero(std::span<const double> values) {
@@ -174,9 +176,12 @@ void Ranking::Offer(const TiledMatrix& response, BestEdges& best) const {
       for (std::size_t row = band * kTile; const double cell : cells) {
         // The same products in the same order as for the peak, so that none slips by a last bit.
         const double score = std::abs(cell * scales_.rows[row]) * scales_.row_trust[row] * to_score;
-        if (score >= least && row != target) found.push_back(EdgeAt(response, row, target, score));
+        if (score >= least && row != target) found.push_back(EdgeOf(cell, row, target, score));
         ++row;
       }
+      if (found.size() < kEdgesAtOnce) return;
+      best.Offer(found);
+      found.clear();
     });
     best.Offer(found);
   });
@@ -232,8 +237,7 @@ std::vector<double> Ranking::RowScores(const TiledMatrix& response, std::size_t 
 
 Edge Ranking::EdgeAt(const TiledMatrix& response, std::size_t row, std::size_t target,
                      double score) const {
-  return {layout_.Gene(row), layout_.Gene(target), score,
-          response(row, target) * scales_.rows[row] * scales_.columns[target]};
+  return EdgeOf(response(row, target), row, target, score);
 }
 
 }  // namespace silenced

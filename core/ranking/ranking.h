@@ -58,6 +58,10 @@ class Ranking {
   std::size_t PeaksAt(std::size_t band, std::size_t panel) const {
     return (panel * layout_.shape().bands + band) * kTile;
   }
+  Edge EdgeOf(double cell, std::size_t row, std::size_t target, double score) const {
+    return {layout_.Gene(row), layout_.Gene(target), score,
+            cell * scales_.rows[row] * scales_.columns[target]};
+  }
   void ScaleTargets(std::span<const double> squares);
   double Threshold(std::size_t count) const;
   template <typename Visit>
