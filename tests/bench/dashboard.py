@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 import types
+import urllib.request
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from browsing import GRAPH, Address, Browser  # noqa: E402
 from raw_client import RawClient  # noqa: E402
 
 GENES, REGULATORS, FIRST = 4000, 240, 260
+STREAMED = 5 if harness.QUICK else 20
 INTERVAL = 0.11  # seconds between experiments: each gets a refresh of its own
 
 # Notes when each revision is on screen: after the frame in which the graph has drawn it.
@@ -43,16 +45,15 @@ requestAnimationFrame(function tick() {
 """
 
 
-def spread(values):
-    return "median {:.1f}, 95% {:.1f}, worst {:.1f} ms".format(
-        *np.percentile(values, [50, 95, 100]))
+def report_wait(what, size, milliseconds, limit):
+    harness.report(what, size, np.percentile(milliseconds, 95), "the limit, for 95%", limit, 1)
 
 
 class Instrument:
     """Makes project "p" anew, and sends it experiments one at a time."""
 
     def __init__(self, client, top):
-        self.client = client
+        self.client, self.size = client, f"top {top}"
         self.frame = networks.generate(FIRST + 200, GENES)
         self.sent = FIRST
         client.ask(remove={})
@@ -87,14 +88,14 @@ def first_view(browser, address):
 def watch(browser, instrument, title):
     time.sleep(1)
     browser.run("frameTimes.length = 0")
-    _, refreshed = instrument.stream(30)
+    _, refreshed = instrument.stream(STREAMED)
     browser.until(lambda: browser.run(f"return shown[{max(refreshed)}]"))
     shown = {int(key): at for key, at in browser.run("return shown").items() if at}
     delays = [min(at for later, at in shown.items() if later >= revision) - refresh
               for revision, refresh in refreshed.items()]
     frames = np.diff(browser.run("return frameTimes"))
-    print(f"  {title}\n    refresh to screen: {spread(delays)}\n"
-          f"    frames: {1000 / frames.mean():.0f} a second; {spread(frames)}", flush=True)
+    report_wait(title, f"{instrument.size}, to screen", delays, 250)
+    harness.report(title, f"{instrument.size}, a frame", frames.mean(), "30 a second", 1000 / 30, 1)
 
 
 def time_page(client, address):
@@ -105,7 +106,7 @@ def time_page(client, address):
         for top in (1000, 10_000):
             instrument = Instrument(client, top)
             views = [first_view(browser, address) for _ in range(5)]
-            print(f"top {top}\n  first view: {spread(views)}")
+            report_wait("dashboard, first view", instrument.size, views, 1000)
             watch(browser, instrument, "overview")
         browser.run(f"const cy = {GRAPH}; window.eachFrame = () => "
                     "cy.panBy({x: Math.sin(performance.now() / 200), y: 0})")
@@ -136,6 +137,7 @@ def read_pages(address, count, schema, pipe):
 
 
 def time_crowd(client, address, schema):
+    medians = []
     for reading, stalled in (1, 0), (49, 1):
         instrument = Instrument(client, 10_000)
         idle = [address.events("p", sockopt=[(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)])
@@ -146,13 +148,23 @@ def time_crowd(client, address, schema):
         reader.start()
         pipe.recv()
         time.sleep(1)
-        waits, refreshed = instrument.stream(60)
+        waits, refreshed = instrument.stream(2 * STREAMED)
         pipe.send("stop")
         delays = [at - refreshed[revision] for revision, at in pipe.recv() if revision in refreshed]
         reader.join()
-        print(f"pages: {reading} reading, {len(idle)} stalled\n  acknowledgement: {spread(waits)}\n"
-              f"  refresh to page: {spread(delays)}; "
-              f"{len(delays)} of {reading * len(refreshed)} deltas arrived", flush=True)
+        if missing := reading * len(refreshed) - len(delays):
+            print(f"{missing} deltas did not reach their page", flush=True)
+        medians.append(np.median(waits))
+        report_wait("refresh to page", f"{reading} reading, {len(idle)} stalled", delays, 250)
+    harness.report("acknowledgement", "50 pages", medians[1], "with one page", medians[0], 0.5)
+
+
+def time_requests(address):
+    for path in "/", "/main.js", "/metrics", "/download?project=p&format=tsv":
+        url = f"http://{address.host}{path}{'&' if '?' in path else '?'}token={address.token}"
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        report_wait(f"GET {path}", "top 10000",
+                    [harness.timed(lambda: opener.open(url).read())[1] for _ in range(20)], 250)
 
 
 def main():
@@ -170,6 +182,7 @@ def main():
             address = Address(server)
             time_page(client, address)
             time_crowd(client, address, schema)
+            time_requests(address)
         finally:
             server.terminate()
             server.wait()
