@@ -28,7 +28,9 @@ class RawClient:
         self.socket.send(request.SerializeToString())
 
     def receive(self):
-        return self.schema.Reply.FromString(self.socket.recv())
+        while len(frames := self.socket.recv_multipart()) > 1:  # an event, after `subscribe`
+            pass
+        return self.schema.Reply.FromString(frames[0])
 
     def exchange(self, request):
         self.post(request)

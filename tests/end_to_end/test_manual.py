@@ -49,7 +49,8 @@ def test_every_link_leads_somewhere():
         return {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings}
 
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / file if file else page
             assert target.exists(), (page, file)
             assert not anchor or anchor in anchors(target), (page, anchor)

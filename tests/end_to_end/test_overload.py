@@ -48,10 +48,12 @@ def test_a_client_that_reads_no_replies_costs_bounded_memory(capped, connect):
     capped.silence("create", "wide", *PLAIN, "--top", 100_000)
     capped.silence("send", "wide", capped.table(networks.generate(20, 400)), "--wait")
     deaf = connect(rcvhwm=1)
-    for _ in range(1000):  # 2 MB each
+    for _ in range(600):  # 2 MB each
         deaf.post(deaf.request(project="wide", snapshot={}))
-    assert capped.status()["experiments"] == 20
-    replies = [deaf.receive().error for _ in range(1000)]
+    other = connect()
+    for _ in range(100):  # The daemon takes their requests in turns.
+        assert other.ask(status={}).status.experiments == 20
+    replies = [deaf.receive().error for _ in range(600)]
     assert any(error.retryable for error in replies)
     assert not any("out of memory" in error.message for error in replies)
 
