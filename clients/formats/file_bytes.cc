@@ -243,7 +243,13 @@ GrowingBytes ReadText(const std::filesystem::path& path) {
   CheckFitsMemory(size, name);
   GrowingBytes text;
   text.Reserve(size + kChunkBytes);
-  while (const std::size_t count = stream.Read(text.Reserve(kChunkBytes))) {
+  const auto read_chunk = [&] {
+    const std::span<char> space = text.Reserve(kChunkBytes);
+    // A text that has filled a chunk will probably fill the next.
+    if (text.view().size() >= kChunkBytes) madvise(space.data(), space.size(), MADV_POPULATE_WRITE);
+    return stream.Read(space);
+  };
+  while (const std::size_t count = read_chunk()) {
     Accept(text, count, name);
     if (path != "-" && text.view().size() == kChunkBytes && size > kChunkBytes) {
       ReadRest(stream, size, name, text);

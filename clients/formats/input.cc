@@ -166,6 +166,7 @@ class InputReader {
 void ReadInput(const InputOptions& options, const std::function<void(Block&)>& consume) {
   // Else each block's memory goes back to the kernel, to be faulted in again for the next.
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
   InputReader(options, consume).Read();
 }

@@ -237,14 +237,24 @@ class TextTable : public Reader {
   bool ReadRows(std::vector<Experiment>& block) const {
     std::atomic<bool> refused = false;
     const bool gaps = layout_.columns.back() - layout_.columns.front() >= layout_.columns.size();
-    ParallelFor(block.size(), file_.work(), [&](std::size_t i) {
+    // Each cell's start waits for the last one's end, so several rows are read abreast.
+    constexpr std::size_t kAbreast = 4;
+    ParallelFor((block.size() + kAbreast - 1) / kAbreast, file_.work(), [&](std::size_t group) {
       ValueParser parser(frame_.separator, decimal_mark_);
-      const std::string_view row = cursors_[next_ + i].rest();
-      const char* at = row.data();
-      const std::span<double> values = block[i].values.values;
-      for (std::size_t gene = 0; gene < values.size(); ++gene) {
-        if (gaps && Gap(gene) > 0) at = parser.Skip(at, row.end(), Gap(gene));
-        values[gene] = parser.Take(at, row.end());
+      std::array<const char*, kAbreast> at{};
+      std::array<const char*, kAbreast> ends{};
+      std::array<double*, kAbreast> values{};
+      const std::size_t rows = std::min(kAbreast, block.size() - group * kAbreast);
+      for (std::size_t row = 0, i = group * kAbreast; row < rows; ++row, ++i) {
+        at[row] = cursors_[next_ + i].rest().begin();
+        ends[row] = cursors_[next_ + i].rest().end();
+        values[row] = block[i].values.values.data();
+      }
+      for (std::size_t gene = 0, genes = layout_.columns.size(); gene < genes; ++gene) {
+        for (std::size_t row = 0; row < rows; ++row) {
+          if (gaps && Gap(gene) > 0) at[row] = parser.Skip(at[row], ends[row], Gap(gene));
+          values[row][gene] = parser.Take(at[row], ends[row]);
+        }
       }
       if (parser.refused()) refused = true;
     });

@@ -97,7 +97,7 @@ void TransposeKernel(const double* HWY_RESTRICT tile, double* HWY_RESTRICT out) 
 }
 
 void SummariseKernel(const double* HWY_RESTRICT tile, const RowFactors& rows, ColumnSums& sums,
-                     double* HWY_RESTRICT peaks) {
+                     double* HWY_RESTRICT peaks, const double* ahead) {
   const Tag tag;
   for (std::size_t column = 0; column < kTile; column += kHeld * kLanes) {
     Vector squares[kHeld];
@@ -111,6 +111,8 @@ void SummariseKernel(const double* HWY_RESTRICT tile, const RowFactors& rows, Co
     for (std::size_t row = 0; row < kTile; ++row) {
       for (std::size_t v = 0; v < kHeld; ++v) {
         const Vector cell = hn::LoadU(tag, tile + row * kTile + column + v * kLanes);
+        if (v * kLanes % 8 == 0)
+          __builtin_prefetch(ahead + row * kTile + column + v * kLanes, 0, 2);
         const Vector scaled = hn::Mul(cell, hn::Set(tag, rows.scale[row]));
         squares[v] = hn::MulAdd(scaled, scaled, squares[v]);
         probe[v] = hn::MulAdd(cell, hn::Set(tag, rows.probe[row]), probe[v]);
@@ -175,8 +177,9 @@ void MultiplyAdd(Strided left, const double* right, std::size_t rows, std::size_
 
 void Transpose(const double* tile, double* out) { Widest().transpose(tile, out); }
 
-void Summarise(const double* tile, const RowFactors& rows, ColumnSums& sums, double* peaks) {
-  Widest().summarise(tile, rows, sums, peaks);
+void Summarise(const double* tile, const RowFactors& rows, ColumnSums& sums, double* peaks,
+               const double* ahead) {
+  Widest().summarise(tile, rows, sums, peaks, ahead);
 }
 
 const char* KernelTarget() { return Widest().name; }

@@ -30,7 +30,9 @@ struct ColumnSums {
 
 // For each column of a tile x: adds the sums of (x * scale)^2 and of x * probe to `sums`, and sets
 // `peaks` to the largest |x * scale| * trust.
-void Summarise(const double* tile, const RowFactors& rows, ColumnSums& sums, double* peaks);
+// Meanwhile it fetches the tile `ahead` into the cache, so that arithmetic and memory overlap.
+void Summarise(const double* tile, const RowFactors& rows, ColumnSums& sums, double* peaks,
+               const double* ahead);
 
 // The name of the instruction set in use.
 const char* KernelTarget();

@@ -14,15 +14,21 @@ namespace {
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::align_val_t kCacheLine{64};
 
+// The kernel aligns only such mappings to huge pages.
+std::size_t WholePages(std::size_t bytes) {
+  return (bytes + kHugePage - 1) / kHugePage * kHugePage;
+}
+
 }  // namespace
 
 Buffer::Buffer(std::size_t size) : size_(size), data_(nullptr, {size * sizeof(double)}) {
   const std::size_t bytes = size * sizeof(double);
   if (bytes >= kHugePage) {
     // Fresh pages are zero, and each thread faults in its own part on first use.
-    void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void* pages = mmap(nullptr, WholePages(bytes), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) throw std::bad_alloc();
-    madvise(pages, bytes, MADV_HUGEPAGE);
+    madvise(pages, WholePages(bytes), MADV_HUGEPAGE);
     data_.reset(static_cast<double*>(pages));
   } else if (bytes > 0) {
     data_.reset(static_cast<double*>(operator new(bytes, kCacheLine)));
@@ -32,7 +38,7 @@ Buffer::Buffer(std::size_t size) : size_(size), data_(nullptr, {size * sizeof(do
 
 void Buffer::Release::operator()(double* data) const {
   if (bytes >= kHugePage) {
-    munmap(data, bytes);
+    munmap(data, WholePages(bytes));
   } else {
     operator delete(data, kCacheLine);
   }

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <utility>
 
 #include "core/data/error.h"
@@ -10,6 +12,33 @@
 #include "core/data/text.h"
 
 namespace silenced {
+namespace {
+
+constexpr std::size_t kFewEdges = 1 << 15;
+
+// Deals the edges into buckets by score first. A comparison sort would mispredict half its
+// branches.
+void SortFew(std::vector<Edge>& edges, BetterEdge better) {
+  if (edges.empty()) return;
+  const auto bits = [](const Edge& edge) { return std::bit_cast<std::uint64_t>(edge.score); };
+  const auto extremes = std::ranges::minmax(edges, {}, bits);
+  const std::uint64_t top = bits(extremes.max);
+  const std::uint64_t range = top - bits(extremes.min);
+  const auto shift = std::bit_width(range / (4 * edges.size()));
+  const auto bucket = [&](const Edge& edge) { return (top - bits(edge)) >> shift; };
+  std::vector<std::uint32_t> ends((range >> shift) + 2);
+  for (const Edge& edge : edges) ++ends[bucket(edge) + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<Edge> dealt(edges.size());
+  for (const Edge& edge : edges) dealt[ends[bucket(edge)]++] = edge;
+  for (std::uint32_t first = 0; const std::uint32_t end : ends) {
+    if (end - first > 1) std::sort(dealt.begin() + first, dealt.begin() + end, better);
+    first = end;
+  }
+  edges = std::move(dealt);
+}
+
+}  // namespace
 
 void BestEdges::Expect(double score) {
   const std::lock_guard lock(mutex_);
@@ -25,6 +54,11 @@ void BestEdges::Offer(std::span<const Edge> edges) {
 }
 
 std::vector<Edge> BestEdges::Take() {
+  if (edges_.size() <= kFewEdges) {
+    SortFew(edges_, better_);
+    edges_.resize(std::min(edges_.size(), count_));
+    return std::move(edges_);
+  }
   Trim();
   // Halves the list at its median until each thread has parts of its own to sort.
   constexpr std::size_t kPart = 1 << 16;

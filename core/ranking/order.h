@@ -39,6 +39,7 @@ class BestEdges {
   double least() const { return least_; }
   // Promises that `count` edges that score at least this will be offered.
   void Expect(double score);
+  // No score is negative.
   void Offer(std::span<const Edge> edges);
   // Best first.
   std::vector<Edge> Take();

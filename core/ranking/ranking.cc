@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <functional>
@@ -30,6 +31,13 @@ double NthLargest(std::vector<double> values, std::size_t count) {
   const auto nth = values.begin() + static_cast<std::ptrdiff_t>(count - 1);
   std::nth_element(values.begin(), nth, values.end(), std::greater());
   return std::max(*nth, kAboveZero);
+}
+
+// A bit for each of kTile products that is at least `least`.
+VECTORISED std::uint64_t MarkReaching(const double* a, const double* b, double least) {
+  std::uint64_t marks = 0;
+  for (std::uint64_t i = 0; i < kTile; ++i) marks |= std::uint64_t{a[i] * b[i] >= least} << i;
+  return marks;
 }
 
 VECTORISED void ScoreRow(const TiledMatrix& response, std::size_t row, double scale,
@@ -77,8 +85,10 @@ std::vector<double> Ranking::Survey(TiledMatrix& response, const LowRank& change
   const auto summarise = [&](const double* tile, std::size_t band, std::size_t panel,
                              ColumnSums& into) {
     const std::size_t row = band * kTile;
+    // The sweep goes down the panels.
+    const double* ahead = band < panel ? response.Tile(band, panel - 1) : tile;
     Summarise(tile, {&scales_.rows[row], &scales_.row_trust[row], &probe[row]}, into,
-              peaks_.data() + PeaksAt(band, panel));
+              peaks_.data() + PeaksAt(band, panel), ahead);
   };
   Sweep(response, change, [&](std::size_t band, std::size_t panel, const double* tile) {
     alignas(64) double copy[kTileCells];
@@ -118,7 +128,7 @@ std::vector<double> Ranking::Survey(TiledMatrix& response, const LowRank& change
   return product;
 }
 
-void Ranking::ScaleTargets(std::span<const double> squares) {
+VECTORISED void Ranking::ScaleTargets(std::span<const double> squares) {
   const std::size_t regulators = CountNonZero(scales_.rows);
   const std::size_t targets = CountNonZero(scales_.columns);
   pairs_ = regulators * (targets - 1);
@@ -133,7 +143,8 @@ void Ranking::ScaleTargets(std::span<const double> squares) {
   for (std::size_t slot = 0; slot < squares.size(); ++slot) {
     const double scale =
         std::sqrt((weighted[slot] + kPool * mean) / (static_cast<double>(regulators) + kPool));
-    to_score_[slot] = scale > 0 ? std::abs(scales_.columns[slot]) * scales_.trust[slot] / scale : 0;
+    const double factor = std::abs(scales_.columns[slot]) * scales_.trust[slot] / scale;
+    to_score_[slot] = scale > 0 ? factor : 0;
     best_[slot] *= to_score_[slot];
   }
 }
@@ -141,11 +152,14 @@ void Ranking::ScaleTargets(std::span<const double> squares) {
 // Calls visit(band, target, score) for each peak of the panel that scores at least `least`.
 template <typename Visit>
 void Ranking::ForEachPeak(std::size_t panel, double least, const Visit& visit) const {
-  for (std::size_t target = panel * kTile; target < (panel + 1) * kTile; ++target) {
-    if (best_[target] < least) continue;
-    for (std::size_t band = 0; band < layout_.shape().bands; ++band) {
-      const double score = peaks_.data()[PeaksAt(band, panel) + target % kTile] * to_score_[target];
-      if (score >= least) visit(band, target, score);
+  const std::size_t first = panel * kTile;
+  if (*std::max_element(&best_[first], &best_[first] + kTile) < least) return;
+  for (std::size_t band = 0; band < layout_.shape().bands; ++band) {
+    const double* peaks = peaks_.data() + PeaksAt(band, panel);
+    for (auto marks = MarkReaching(peaks, &to_score_[first], least); marks != 0;
+         marks &= marks - 1) {
+      const std::size_t i = std::countr_zero(marks);
+      visit(band, first + i, peaks[i] * to_score_[first + i]);
     }
   }
 }
@@ -172,12 +186,19 @@ void Ranking::Offer(const TiledMatrix& response, BestEdges& best) const {
       const Strided tile = response.View(band, panel);
       std::array<double, kTile> cells;
       for (std::size_t i = 0; i < kTile; ++i) cells[i] = tile(i, target % kTile);
-      const double to_score = to_score_[target];
-      for (std::size_t row = band * kTile; const double cell : cells) {
-        // The same products in the same order as for the peak, so that none slips by a last bit.
-        const double score = std::abs(cell * scales_.rows[row]) * scales_.row_trust[row] * to_score;
-        if (score >= least && row != target) found.push_back(EdgeOf(cell, row, target, score));
-        ++row;
+      // The same products in the same order as for the peak, so that none slips by a last bit.
+      std::array<double, kTile> sizes;
+      std::array<double, kTile> to_score;
+      to_score.fill(to_score_[target]);
+      const std::size_t top = band * kTile;
+      for (std::size_t i = 0; i < kTile; ++i) {
+        sizes[i] = std::abs(cells[i] * scales_.rows[top + i]) * scales_.row_trust[top + i];
+      }
+      for (auto marks = MarkReaching(sizes.data(), to_score.data(), least); marks != 0;
+           marks &= marks - 1) {
+        const std::size_t i = std::countr_zero(marks);
+        if (top + i != target)
+          found.push_back(EdgeOf(cells[i], top + i, target, sizes[i] * to_score[i]));
       }
       if (found.size() < kEdgesAtOnce) return;
       best.Offer(found);

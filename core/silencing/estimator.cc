@@ -33,9 +33,10 @@ void Footprint::Reserve(Reservation& reservation, std::size_t extra_bytes) const
   const std::size_t factors = changes + groups;
   // Beside the response and its ranking: the factors and the dual's work space, or the dense
   // co-moments and the factors being folded into them.
-  const std::size_t statistics = factors <= Scatter::MostFactors(shape)
-                                     ? factors * (shape.columns() + 3 * shape.rows() + 3 * factors)
-                                     : 2 * shape.cells() + 256 * shape.columns();
+  const std::size_t statistics =
+      factors <= Scatter::MostFactors(shape)
+          ? factors * (shape.columns() + 3 * shape.rows() + 3 * factors)
+          : shape.cells() + (Scatter::MostFactors(shape) + 256) * shape.columns();
   const std::size_t doubles =
       shape.cells() / 8 * 9 + statistics + (4 * groups + 3 * perturbed) * shape.columns();
   reservation.Resize(

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/data/parallel.h"
+#include "core/data/vectorised.h"
 
 namespace silenced {
 
@@ -22,7 +23,7 @@ Probe::Probe(const TiledMatrix& dense, std::span<const Factor> factors,
   Add(factors);
 }
 
-void Probe::Add(std::span<const Factor> factors) {
+VECTORISED void Probe::Add(std::span<const Factor> factors) {
   for (const Factor& factor : factors) {
     const double* values = factor.values->data();
     const double along = factor.sign * std::transform_reduce(z_.begin(), z_.end(), values, 0.0);
@@ -36,17 +37,25 @@ std::vector<double> Probe::Input(std::span<const double> ridge) const {
   return input;
 }
 
-double Probe::Residual(std::span<const double> output, std::span<const double> ridge,
-                       std::span<const double> squares) const {
+VECTORISED double Probe::Residual(std::span<const double> output, std::span<const double> ridge,
+                                  std::span<const double> squares) const {
   double largest = 0;
-  for (std::size_t slot = 0; slot < q_.size(); ++slot) {
-    if (squares[slot] == 0) continue;
-    const double error = slot < z_.size() ? (output[slot] - z_[slot]) * std::sqrt(ridge[slot])
-                                          : (output[slot] - q_[slot]) / std::sqrt(squares[slot]);
-    if (!std::isfinite(error)) return HUGE_VAL;
-    largest = std::max(largest, std::abs(error));
+  double sum = 0;
+  const std::size_t rows = z_.size();
+  // Squared errors. Their sum notices one that is not a number.
+#pragma omp simd reduction(max : largest) reduction(+ : sum)
+  for (std::size_t slot = rows; slot < q_.size(); ++slot) {
+    const double error = output[slot] - q_[slot];
+    const double relative = error / squares[slot] * error;
+    largest = std::max(largest, squares[slot] > 0 ? relative : 0);
+    sum += squares[slot] > 0 ? relative : 0;
   }
-  return largest;
+  for (std::size_t slot = 0; slot < rows; ++slot) {
+    const double error = (output[slot] - z_[slot]) * std::sqrt(ridge[slot]);
+    largest = std::max(largest, error * error);
+    sum += error * error;
+  }
+  return std::isfinite(sum) ? std::sqrt(largest) : HUGE_VAL;
 }
 
 }  // namespace silenced

@@ -153,7 +153,7 @@ LowRank SolveWarm(const TiledMatrix& response, std::span<const Factor> factors,
   };
 
   Matrix w(shape.rows(), rank);
-  ParallelFor(shape.bands, shape.rows() * shape.rows(), [&](std::size_t band) {
+  ParallelFor(shape.bands, shape.rows() * shape.rows() * (dense + 1), [&](std::size_t band) {
     Buffer strip(rank * kTile);
     project(band, strip.data());
     w.middleRows<kTile>(Signed(band * kTile)) = Matrix::Map(strip.data(), kTile, Signed(rank));

@@ -19,7 +19,11 @@ void Scatter::Tidy() {
 }
 
 TiledMatrix& Scatter::Fold() {
-  if (dense_.empty()) dense_ = TiledMatrix(shape_);
+  if (dense_.empty()) {
+    dense_ = TiledMatrix(shape_);
+    // Pages that are read before they are written cost a second fault, and are never huge.
+    dense_.Assign(TiledMatrix());
+  }
   AddFactors(dense_, pending_);
   pending_.clear();
   return dense_;

@@ -8,14 +8,17 @@
 namespace silenced {
 
 // A running sum of factors, regulators x genes: the dense part plus those still pending. There is
-// no dense part until the factors would take more memory than it does. Until then they are what
+// no dense part until the factors would take about as much memory. Until then they are what
 // the dual solve needs; afterwards they are folded in by the block.
 class Scatter {
  public:
   explicit Scatter(Shape shape) : shape_(shape) {}
 
-  // The most factors that are kept in place of a dense part.
-  static std::size_t MostFactors(const Shape& shape) { return shape.cells() / shape.columns(); }
+  // The most factors that are kept in place of a dense part. With few regulators among many genes,
+  // the dual solve stays the cheaper one for longer.
+  static std::size_t MostFactors(const Shape& shape) {
+    return shape.cells() / shape.columns() * (shape.panels >= 8 * shape.bands ? 3 : 2) / 2;
+  }
 
   void Add(Factor factor);
 

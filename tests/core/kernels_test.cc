@@ -54,7 +54,8 @@ TEST_P(Kernels, SummariseMatchesPlainLoops) {
   for (double& value : trust) value = std::abs(value);
   ColumnSums sums;
   std::vector<double> peaks(kTile);
-  GetParam().summarise(tile.data(), {scale.data(), trust.data(), probe.data()}, sums, peaks.data());
+  GetParam().summarise(tile.data(), {scale.data(), trust.data(), probe.data()}, sums, peaks.data(),
+                       tile.data());
   for (std::size_t column = 0; column < kTile; ++column) {
     double squares = 0;
     double product = 0;
