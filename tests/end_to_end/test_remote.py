@@ -49,7 +49,7 @@ def test_every_kind_of_request_is_checked(offline, remote, connect, schema, role
     def passes(kind, project):
         return client.ask(project=project, **{kind: {}}).error.code != schema.Error.DENIED
 
-    assert {kind for kind in kinds if passes(kind, "other")} == allowed
+    assert {kind for kind in sorted(kinds) if passes(kind, "other")} == allowed
     assert {kind for kind in kinds if passes(kind, "secret")} == {"hello", "list"}
     assert [each.project for each in client.ask(list={}).list.projects] == ["p"]
     assert "secret" in offline.silence("list").stdout
