@@ -18,6 +18,7 @@ Dataset::Dataset(const DatasetOptions& options)
 std::vector<std::string> Dataset::Add(std::span<const std::string> genes,
                                       std::vector<Experiment> experiments) {
   std::vector<Offered> offered;
+  offered.reserve(experiments.size());
   for (const Experiment& experiment : experiments) {
     offered.push_back({experiment.id, experiment.values.view(), &experiment.labels});
   }

@@ -33,7 +33,10 @@ double LargestRowSum(const double* matrix, std::size_t order) {
     sums[i] = sum;
   });
   double largest = 0;
-  for (const double sum : sums) largest = std::isnan(sum) ? kInfinite : std::max(largest, sum);
+  for (const double sum : sums) {
+    if (std::isnan(sum)) return kInfinite;
+    largest = std::max(largest, sum);
+  }
   return largest;
 }
 

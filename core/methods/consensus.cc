@@ -65,10 +65,10 @@ void SilenceLightly(PairMatrix& matrix, std::size_t dof, Run& run, double share)
 }
 
 // A weighted mean of scores, each scaled to a root mean square of 1.
-class Blend {
+class ScoreMix {
  public:
   // Starts with the live score.
-  Blend(const Problem& problem, const Standardised& data, Run& run, double share)
+  ScoreMix(const Problem& problem, const Standardised& data, Run& run, double share)
       : scores_(data.genes(), data.regulators(), run),
         weights_(data.genes(), data.regulators(), run) {
     const std::unique_ptr<Estimator> estimator = SolveLive(problem, run, share);
@@ -149,7 +149,7 @@ void InferByConsensus(const Problem& problem, Run& run) {
   const Standardised data(problem, run);
   if (data.regulators() == 0 || data.genes().size() < 2) return;
   // The quick parts come first, so that a lack of memory shows before the long ones run.
-  std::optional<Blend> blend;
+  std::optional<ScoreMix> blend;
   double sparse = 0;
   double unperturbed = 1;
   if (!run.partial()) {

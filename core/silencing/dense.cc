@@ -18,7 +18,7 @@ namespace {
 constexpr double kHopeless = 1e10;
 constexpr double kDoubtful = 1e6;
 // The rows below the square are multiplied this many at a time.
-constexpr std::size_t kBlockRows = 1024;
+constexpr std::size_t kSilencedAtOnce = 1024;
 
 // S11's d: the diagonal of (G - I) G.
 std::vector<double> LoopSums(const PairMatrix& g) {
@@ -82,7 +82,7 @@ void PairMatrix::Offer(Run& run) const {
 void Silence(PairMatrix& matrix, SilencingForm form, Run& run, double share) {
   const std::size_t order = matrix.regulators();
   if (order == 0) return;
-  const std::size_t block_rows = std::min(kBlockRows, matrix.rows() - order);
+  const std::size_t block_rows = std::min(kSilencedAtOnce, matrix.rows() - order);
   run.Reserve((block_rows + order / 2) * order * sizeof(double), "silencing");
   const double row_share = share / static_cast<double>(matrix.rows());
   const bool exact = form == SilencingForm::kExact;

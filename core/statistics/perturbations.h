@@ -54,6 +54,7 @@ class Perturbations {
     std::uint64_t slot;
     std::uint64_t batch;
     std::uint64_t pattern;
+    // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the comparison with 0 that this generates.
     auto operator<=>(const Exposure&) const = default;
   };
   using Pair = std::pair<std::uint32_t, std::uint32_t>;

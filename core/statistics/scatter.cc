@@ -5,17 +5,18 @@
 namespace silenced {
 namespace {
 
-constexpr std::size_t kBlock = 128;
+constexpr std::size_t kFoldedAtOnce = 128;
 
 }  // namespace
 
 void Scatter::Add(Factor factor) {
   pending_.push_back(std::move(factor));
-  if (dense_.empty() ? pending_.size() > MostFactors(shape_) : pending_.size() >= kBlock) Fold();
+  if (dense_.empty() ? pending_.size() > MostFactors(shape_) : pending_.size() >= kFoldedAtOnce)
+    Fold();
 }
 
 void Scatter::Tidy() {
-  if (!dense_.empty() && pending_.size() >= kBlock / 2) Fold();
+  if (!dense_.empty() && pending_.size() >= kFoldedAtOnce / 2) Fold();
 }
 
 TiledMatrix& Scatter::Fold() {
