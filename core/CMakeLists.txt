@@ -20,7 +20,7 @@ target_compile_definitions(silenced_core PRIVATE EIGEN_USE_BLAS EIGEN_DONT_PARAL
 target_compile_options(silenced_core PRIVATE ${hot} -fno-math-errno -fno-trapping-math)
 
 # A seed gives the same bits with and without fused multiply-add.
-file(GLOB seeded_sources CONFIGURE_DEPENDS forests/*.cc simulation/*.cc)
+file(GLOB seeded_sources CONFIGURE_DEPENDS data/random.cc forests/*.cc simulation/*.cc)
 set_source_files_properties(${seeded_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
 # Highway includes these files again for each instruction set.

@@ -63,7 +63,7 @@ void RunDaemon(const Config& config) {
   Board board(mailbox, sockets, config.heartbeat);
   Pager pager;
   Readers readers;
-  Compute compute(store, budget, config, board);
+  Compute compute(store, config, board);
   Jobs jobs(store, budget, board);
   {
     Writer writer(store, budget, config.limits, board, compute, jobs);

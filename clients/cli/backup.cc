@@ -35,7 +35,7 @@ Example:
       const Progress progress("copying");
       return client.Backup(folder_);
     }();
-    Note(fmt::format("backed up {} in {}", Bytes(backup.bytes()), folder_));
+    Note(fmt::format("backed up all projects, {}, in {}", Bytes(backup.bytes()), folder_));
   }
 
  private:

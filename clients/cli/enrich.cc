@@ -39,7 +39,7 @@ class EnrichCommand : public Command {
               [this](const std::string& text) {
                 if (text != "all") top_ = ParseCount(text, top_);
               }},
-             FormatOption(format_)},
+             TableFormatOption(format_)},
             R"(Prints a hypergeometric test for each regulator and gene set that overlap, best
 first, with the false discovery rate over all tests.
 

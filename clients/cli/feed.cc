@@ -251,6 +251,7 @@ Examples:
 
     StopOnSignals();
     ClientOptions client{.endpoint = daemon.endpoint.empty() ? DefaultEndpoint() : daemon.endpoint,
+                         .key_file = daemon.key_file,
                          .timeout = daemon.timeout,
                          .keep_waiting = [] { return !StopRequested(); }};
     try {

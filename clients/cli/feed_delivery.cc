@@ -81,7 +81,7 @@ void Delivery::ListExperiments() {
   if (held_sequence_ == sequence) return;
   held_sequence_.reset();
   held_.clear();
-  client_.Experiments(project_, false, [&](const v1::ExperimentPage& page) {
+  const auto hold = [&](const v1::ExperimentPage& page) {
     for (const v1::StoredExperiment& experiment : page.experiments()) {
       const auto mark = FeedMark::FromSender(experiment.sender());
       held_[experiment.id()] = {mark, FromWire(experiment.labels())};
@@ -97,8 +97,14 @@ void Delivery::ListExperiments() {
       }
       file.digest = mark->digest;
     }
-  });
-  held_sequence_ = sequence;
+  };
+  try {
+    client_.Experiments(project_, false, hold);
+    held_sequence_ = sequence;
+  } catch (const Error& error) {
+    if (error.code != ErrorCode::kDenied) throw;
+    NoteOnce("this key may only send, so changed values and removed rows will be left out");
+  }
 }
 
 void Delivery::Prepare(const Sources& all, std::vector<const Source*>& due) {
@@ -291,8 +297,9 @@ void Delivery::SendVersion(const Source& source, std::uint64_t key) {
   report.Summarise();
   if (!left.empty()) {
     Note(fmt::format(
-        "{}: left out {} retracted, or stored from elsewhere: {}", source.path.string(),
-        Count(left.size(), "experiment that is", "experiments that are"), Sample(left)));
+        "{}: left out {} retracted, or stored from elsewhere, or not this key's to change: {}",
+        source.path.string(), Count(left.size(), "experiment that is", "experiments that are"),
+        Sample(left)));
   }
   Withdraw(source, key, was_cut);
   file.complete = true;

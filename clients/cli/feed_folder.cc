@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "clients/cli/console.h"
+#include "clients/formats/tenx_folder.h"
 #include "core/data/error.h"
 #include "core/data/fingerprint.h"
 
@@ -148,18 +149,10 @@ class FolderScan {
     sources_.emplace(file, Source{file, std::move(files), stamp});
   }
 
-  // The first of a 10x run's lists that is there. `run` is what its files' names begin with.
-  static std::optional<std::string> FindList(const std::string& run, const Entries& entries,
-                                             std::initializer_list<std::string_view> words) {
-    for (const std::string& prefix : {run, run + "_", run + "."}) {
-      for (const std::string_view word : words) {
-        for (const std::string_view ending : {".tsv.gz", ".tsv", ".txt.gz", ".txt"}) {
-          std::string name = fmt::format("{}{}{}", prefix, word, ending);
-          if (entries.contains(name)) return name;
-        }
-      }
-    }
-    return {};
+  static std::optional<std::string> FindList(const std::string& matrix, TenxList list,
+                                             const Entries& entries) {
+    return FindTenxList(matrix, list,
+                        [&](const std::string& name) { return entries.contains(name); });
   }
 
   // The lists of a 10x run may come before its matrix. But "genes.tsv" on its own may be a table.
@@ -169,24 +162,19 @@ class FolderScan {
     const std::size_t word =
         NameFits(plain, "*genes.???") ? sizeof "genes.tsv" - 1 : sizeof "features.tsv" - 1;
     const std::string run = plain.substr(0, plain.size() - word);
-    return FindList(run, entries, {"barcodes"}) || entries.contains(run + "matrix.mtx") ||
-           entries.contains(run + "matrix.mtx.gz");
+    return FindList(run + "matrix.mtx", TenxList::kBarcodes, entries) ||
+           entries.contains(run + "matrix.mtx") || entries.contains(run + "matrix.mtx.gz");
   }
 
   // False while one is lacking.
   static bool AddCompanions(const std::string& plain, const Entries& entries,
                             std::vector<fs::path>& files) {
-    const std::string stem = fs::path(plain).stem();
     const fs::path folder = files[0].parent_path();
-    const std::size_t word = stem.rfind("matrix");
-    for (const std::string& run : {stem.substr(0, word), std::string()}) {
-      const auto barcodes = FindList(run, entries, {"barcodes"});
-      const auto features = FindList(run, entries, {"features", "genes"});
-      if (barcodes && features) {
-        files.insert(files.end(), {folder / *barcodes, folder / *features});
-        return true;
-      }
-      if (word != std::string::npos) break;
+    const auto barcodes = FindList(plain, TenxList::kBarcodes, entries);
+    const auto features = FindList(plain, TenxList::kFeatures, entries);
+    if (barcodes && features) {
+      files.insert(files.end(), {folder / *barcodes, folder / *features});
+      return true;
     }
     NoteOnce(fmt::format("{} waits for its barcodes.tsv and features.tsv", files[0].string()));
     return false;

@@ -135,7 +135,10 @@ std::string FeedMark::ToSender() const { return fmt::format("feed {:016x}/{:016x
 
 std::optional<FeedMark> FeedMark::FromSender(const std::string& sender) {
   FeedMark mark;
-  if (std::sscanf(sender.c_str(), "feed %16" SCNx64 "/%16" SCNx64, &mark.key, &mark.digest) != 2) {
+  // Over TCP, the key's name comes first.
+  const std::size_t start = std::min(sender.rfind("feed "), sender.size());
+  if (std::sscanf(sender.c_str() + start, "feed %16" SCNx64 "/%16" SCNx64, &mark.key,
+                  &mark.digest) != 2) {
     return {};
   }
   return mark;

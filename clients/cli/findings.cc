@@ -16,7 +16,10 @@ Inference AnalyseHere(Analysis analysis, const Problem& problem) {
 }
 
 void PrintFindings(const Inference& result, std::span<const std::string> genes, EdgeFormat format) {
-  if (!result.table.empty()) return WriteTable(result.table, format, Print);
+  if (!result.table.empty()) {
+    if (format > EdgeFormat::kJson) Note("this result is no network, so it is printed as TSV");
+    return WriteTable(result.table, format, Print);
+  }
   EdgeWriter writer(format, Print, result.columns);
   writer.Write(result.edges, genes, result.columns);
   writer.Finish();

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <functional>
+
 #include "clients/cli/arguments.h"
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
@@ -40,6 +43,9 @@ Example:
       for (const std::uint64_t rank : history.ranks()) {
         ranks.numbers.push_back(rank > 0 ? static_cast<double>(rank) : kMissing);
       }
+    }
+    if (!query_.target().empty() && std::ranges::all_of(history.ranks(), std::logical_not())) {
+      Note("this pair was never among the kept edges; 'silence explain' says why");
     }
     WriteTable(table, format_, Print);
   }

@@ -18,6 +18,7 @@ namespace {
 void FollowToTheEnd(Client& client, const std::string& project, std::uint64_t id) {
   Progress progress(fmt::format("job {}", id));
   const v1::Job job = client.FollowJob(project, id, [&](const v1::Job& now) {
+    if (!now.failure().empty()) NoteOnce(DescribeJob(now));
     progress.Update(now.has_eta_seconds() ? now.progress() : 0, now.eta_seconds());
   });
   if (job.state() != v1::Job::DONE) throw Error(DescribeJob(job));

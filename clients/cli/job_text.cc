@@ -20,6 +20,7 @@ std::string DescribeJob(const v1::Job& job) {
   if (job.state() == v1::Job::FAILED) return fmt::format("{} failed: {}", name, job.failure());
   std::string text = fmt::format("{} is {}", name, JobStateName(job));
   if (job.state() == v1::Job::RUNNING) text += fmt::format(": {:.0f}%", 100 * job.progress());
+  if (!job.failure().empty()) text += ", after this: " + job.failure();
   if (job.has_eta_seconds()) text += ", ETA " + MinutesAndSeconds(job.eta_seconds());
   return text;
 }

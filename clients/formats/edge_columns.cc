@@ -151,6 +151,12 @@ void ChooseByHeadings(const TextFile& file, const EdgeCells& header,
   if (labels) {
     columns.value = FindEdgeHeading(header, {"label", "gold", "truth", "true", "edge", "class"});
     if (columns.value) return;
+    if (columns.weight && FindEdgeHeading(header, {"score"})) {
+      columns.notes.push_back(fmt::format(
+          "warning: {} has scores and weights, as an inferred network has; check that it is the "
+          "gold standard",
+          file.name()));
+    }
   }
   columns.value = FindEdgeHeading(header, {"score", "importance", "edgeweight", "weight", "mi"});
   for (std::size_t i = 0; i < header.size() && !columns.value; ++i) {

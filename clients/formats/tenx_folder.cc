@@ -18,28 +18,25 @@ namespace {
 
 constexpr std::size_t kListChunkBytes = std::size_t{1} << 16;
 
-// The file that lies beside `matrix` and has its prefix, then one of `words`.
-std::filesystem::path FindList(const std::filesystem::path& matrix,
-                               std::initializer_list<std::string_view> words) {
-  const std::string name = matrix.filename();
-  const std::string stem = name.substr(0, name.rfind(".mtx"));
-  const std::size_t word_at = stem.rfind("matrix");
-  const std::vector<std::string> prefixes =
-      word_at != std::string::npos ? std::vector{stem.substr(0, word_at)}
-                                   : std::vector<std::string>{stem + "_", stem + ".", ""};
-  for (const std::string& prefix : prefixes) {
-    for (const std::string_view word : words) {
-      for (const std::string_view ending : {".tsv.gz", ".tsv", ".txt.gz", ".txt"}) {
-        auto path = matrix.parent_path() / fmt::format("{}{}{}", prefix, word, ending);
-        std::error_code ignored;
-        if (std::filesystem::is_regular_file(path, ignored)) return path;
-      }
-    }
-  }
+std::vector<std::string> ListPrefixes(const std::string& matrix) {
+  const std::string stem = matrix.substr(0, matrix.rfind(".mtx"));
+  const std::size_t word = stem.rfind("matrix");
+  if (word != std::string::npos) return {stem.substr(0, word)};
+  return {stem + "_", stem + ".", ""};
+}
+
+std::filesystem::path FindList(const std::filesystem::path& matrix, TenxList list) {
+  const std::filesystem::path folder = matrix.parent_path();
+  const auto exists = [&](const std::string& name) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(folder / name, ignored);
+  };
+  if (const auto name = FindTenxList(matrix.filename(), list, exists)) return folder / *name;
   throw Error(
       fmt::format("{} has no {}{}.tsv or .tsv.gz beside it; keep a run's matrix, features "
                   "and barcodes in one folder",
-                  matrix.string(), prefixes[0], *words.begin()));
+                  matrix.string(), ListPrefixes(matrix.filename())[0],
+                  list == TenxList::kBarcodes ? "barcodes" : "features"));
 }
 
 // Visits each line that is not empty, and returns their number.
@@ -93,6 +90,22 @@ void ReadFeatures(const std::filesystem::path& path, CellMatrix& matrix) {
 
 }  // namespace
 
+std::optional<std::string> FindTenxList(const std::string& matrix, TenxList list,
+                                        const std::function<bool(const std::string&)>& exists) {
+  const std::vector<std::string_view> words =
+      list == TenxList::kBarcodes ? std::vector<std::string_view>{"barcodes"}
+                                  : std::vector<std::string_view>{"features", "genes"};
+  for (const std::string& prefix : ListPrefixes(matrix)) {
+    for (const std::string_view word : words) {
+      for (const std::string_view ending : {".tsv.gz", ".tsv", ".txt.gz", ".txt"}) {
+        if (std::string name = fmt::format("{}{}{}", prefix, word, ending); exists(name))
+          return name;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<std::filesystem::path> FindTenxMatrix(const std::filesystem::path& folder) {
   std::vector<std::string> names;
   std::error_code ignored;
@@ -110,8 +123,8 @@ std::optional<std::filesystem::path> FindTenxMatrix(const std::filesystem::path&
 std::unique_ptr<Reader> OpenTenxMatrix(const std::filesystem::path& path,
                                        const ReadOptions& options) {
   CellMatrix matrix{.path = path, .format = "10x folder", .barcoded = true};
-  ReadFeatures(FindList(path, {"features", "genes"}), matrix);
-  const std::filesystem::path barcodes = FindList(path, {"barcodes"});
+  ReadFeatures(FindList(path, TenxList::kFeatures), matrix);
+  const std::filesystem::path barcodes = FindList(path, TenxList::kBarcodes);
   matrix.cells = VisitLines(barcodes, kMostCells, [](std::string_view) {});
   matrix.visit_names = [barcodes](const NameVisitor& visit) {
     VisitLines(barcodes, kMostCells,

@@ -10,6 +10,12 @@
 
 namespace silenced {
 
+enum class TenxList { kFeatures, kBarcodes };
+
+// The name of the list that goes with a matrix file's name, among the files that exist.
+std::optional<std::string> FindTenxList(const std::string& matrix, TenxList list,
+                                        const std::function<bool(const std::string&)>& exists);
+
 // The folder's matrix file, if it has one. Throws if it has several.
 std::optional<std::filesystem::path> FindTenxMatrix(const std::filesystem::path& folder);
 

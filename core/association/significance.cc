@@ -4,11 +4,11 @@
 #include <array>
 #include <cmath>
 #include <numbers>
-#include <random>
 #include <vector>
 
 #include "core/association/correlation.h"
 #include "core/data/parallel.h"
+#include "core/data/random.h"
 
 namespace silenced {
 namespace {
@@ -86,15 +86,17 @@ void TestByShuffling(PairMatrix& correlations, const Standardised& data,
   run.Reserve(experiments * data.regulators() * sizeof(double),
               "a shuffled copy of the regulators");
   Buffer shuffled(experiments * data.regulators());
-  std::mt19937_64 random(run.seed());
-  BatchMembers drawn = batches;
+  PortableRandom random(run.seed(), DrawnFor::kShuffle);
+  BatchMembers orders(batches.size());
   for (std::size_t round = 0; round < shuffles; ++round) {
-    for (auto& members : drawn) std::shuffle(members.begin(), members.end(), random);
+    for (std::size_t batch = 0; batch < batches.size(); ++batch) {
+      orders[batch] = random.Permutation(batches[batch].size());
+    }
     ParallelFor(data.regulators(), shuffled.size(), [&](std::size_t column) {
       double* out = shuffled.data() + column * experiments;
       for (std::size_t batch = 0; batch < batches.size(); ++batch) {
-        for (std::size_t i = 0; i < drawn[batch].size(); ++i) {
-          out[batches[batch][i]] = data.Column(column)[drawn[batch][i]];
+        for (std::size_t i = 0; i < orders[batch].size(); ++i) {
+          out[batches[batch][i]] = data.Column(column)[batches[batch][orders[batch][i]]];
         }
       }
     });

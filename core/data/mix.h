@@ -12,4 +12,7 @@ inline std::uint64_t Mix(std::uint64_t x) {
   return x ^ (x >> 31);
 }
 
+// Advances `state`, and returns the next number of SplitMix64.
+inline std::uint64_t SplitMix(std::uint64_t& state) { return Mix(state += 0x9e3779b97f4a7c15); }
+
 }  // namespace silenced

@@ -93,7 +93,8 @@ Inference TabulateFolds(std::span<const std::vector<double>> folds,
     result.table[2].numbers.push_back(row.r2);
     result.table[3].numbers.push_back(row.random_r2);
     regulated += row.regulators > 0 ? 1 : 0;
-    better += row.r2 > row.random_r2 ? 1 : 0;
+    // The same regulators in another order differ by rounding.
+    better += row.r2 > row.random_r2 + 1e-9 ? 1 : 0;
     r2 += row.r2;
     random_r2 += row.random_r2;
   }

@@ -26,7 +26,7 @@ class TreeRandom {
   }
 
  private:
-  std::uint64_t Next() { return Mix(state_ += 0x9e3779b97f4a7c15); }
+  std::uint64_t Next() { return SplitMix(state_); }
 
   std::uint64_t state_;
 };

@@ -1,4 +1,4 @@
-// Products of plain matrices. Unlike BLAS's, they give the same bits at any thread count.
+// Products of plain matrices. They give the same bits at any thread count.
 #pragma once
 
 #include <cstddef>

@@ -7,9 +7,9 @@
 
 #include "core/association/correlation.h"
 #include "core/data/parallel.h"
+#include "core/data/random.h"
 #include "core/regression/halves.h"
 #include "core/regression/lars.h"
-#include "core/simulation/random.h"
 
 namespace silenced {
 namespace {

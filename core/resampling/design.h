@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/data/random.h"
 #include "core/methods/problem.h"
-#include "core/simulation/random.h"
 
 namespace silenced {
 

@@ -128,7 +128,6 @@ SolveReport Estimator::SolveCold(const std::vector<double>& variances) {
     SolveCholesky(response_, moments_.dense(), factors, ridge_.held());
   }
   const double residual = Finish(update, variances);
-  // LAPACK reports success on values that are not finite.
   if (!std::isfinite(residual)) throw Error(ErrorCode::kInternal, "the solution is not finite");
   residual_limit_ = std::max(kResidualFloor, 10 * residual);
   return {route, update.rank, residual};

@@ -7,7 +7,7 @@
 
 #include "core/data/error.h"
 #include "core/data/parallel.h"
-#include "core/simulation/random.h"
+#include "core/data/random.h"
 
 namespace silenced {
 namespace {

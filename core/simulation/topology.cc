@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "core/data/error.h"
+#include "core/data/random.h"
 #include "core/data/text.h"
-#include "core/simulation/random.h"
 
 namespace silenced {
 namespace {

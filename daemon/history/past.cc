@@ -20,8 +20,9 @@ std::uint64_t ChooseRevision(const std::vector<v1::Revision>& kept, const v1::Wh
     const auto later = std::ranges::upper_bound(kept, when.unix_milliseconds(), {},
                                                 &v1::Revision::unix_milliseconds);
     if (later != kept.begin()) return std::prev(later)->revision();
-    throw Error(ErrorCode::kNotFound, fmt::format("the project's history begins later, at {}",
-                                                  UtcTime(kept.front().unix_milliseconds())));
+    throw Error(ErrorCode::kNotFound,
+                fmt::format("the project's history begins later, with revision {} at {}",
+                            kept.front().revision(), UtcTime(kept.front().unix_milliseconds())));
   }
   if (!when.has_revision()) return kept.back().revision();
   const auto next = std::ranges::lower_bound(kept, when.revision(), {}, &v1::Revision::revision);

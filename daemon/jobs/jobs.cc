@@ -102,7 +102,7 @@ void Jobs::Interrupt() {
 
 JobBook& Jobs::Book(std::uint64_t project) {
   if (const auto found = books_.find(project); found != books_.end()) return found->second;
-  throw Error(ErrorCode::kUnavailable, "the project is being created or deleted; try again");
+  throw ProjectInFlux();
 }
 
 std::optional<v1::Reply> Jobs::List(std::uint64_t project, const v1::JobsRequest& request,
@@ -143,17 +143,18 @@ std::optional<Jobs::Turn> Jobs::NextTurn(std::unique_lock<std::mutex>& lock) {
       wake_.wait_until(lock, held_until_);
       continue;
     }
-    // The job that has waited longest; none if that one needs the others to end.
+    // The job that has waited longest.
     std::optional<Turn> next;
     for (const auto& [project, book] : books_) {
       if (running_.count(project) == kJobsAtOnce - 1) continue;
       for (const auto& [id, entry] : book.entries) {
         if (entry->summary().state() != v1::Job::QUEUED) continue;
+        if (entry->alone && !running_.empty()) continue;
         if (!next || entry->waiting_since < next->entry->waiting_since)
           next = {book.project, entry};
       }
     }
-    if (next && (!next->entry->alone || running_.empty())) return next;
+    if (next) return next;
     wake_.wait(lock);
   }
   return std::nullopt;
@@ -168,6 +169,7 @@ void Jobs::Take(const Turn& turn, std::unique_lock<std::mutex>& lock) {
   entry.busy = true;
   entry.interrupt = false;
   job.set_state(v1::Job::RUNNING);
+  job.clear_failure();
   const stored::Job record = entry.record;
   lock.unlock();
 
@@ -200,7 +202,11 @@ void Jobs::Take(const Turn& turn, std::unique_lock<std::mutex>& lock) {
   JobBook& book = found->second;
   if (job.state() == v1::Job::CANCELLED) return book.Save(entry);
   if (!result && (entry.interrupt || entry.alone || failure.retryable())) {
-    if (!entry.interrupt) held_until_ = Clock::now() + kRoomHeld;
+    if (!entry.interrupt) {
+      job.set_failure(failure.message());
+      entry.WakeFollowers();
+      if (!entry.alone) held_until_ = Clock::now() + kRoomHeld;
+    }
     return job.set_state(v1::Job::QUEUED);
   }
   job.set_state(result ? v1::Job::DONE : v1::Job::FAILED);

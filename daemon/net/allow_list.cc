@@ -97,6 +97,10 @@ std::string StampOf(const std::filesystem::path& file) {
 }  // namespace
 
 void Grant::Check(const v1::Request& request) const {
+  if (request.has_backup()) {
+    throw Error(ErrorCode::kDenied,
+                "a backup can be asked for only through the daemon's private socket");
+  }
   if (!RoleAllows(role, request)) {
     throw Error(ErrorCode::kDenied,
                 fmt::format("the key {} has the role {}, which does not allow this", Quoted(name),

@@ -48,8 +48,8 @@ void Board::Deleted(std::shared_ptr<const ProjectState> project) {
     v1::Event event;
     event.mutable_deleted();
     Publish(*entry, std::move(event));
-    v1::Reply reply;
-    *reply.mutable_error() = ToWire(UnknownProject(project->name));
+    sockets_.Unsubscribe(project->name);
+    const v1::Reply reply = ErrorReply(UnknownProject(project->name));
     for (const auto& waiter : entry->waiters) waiter.second(reply);
     entries_.erase(project->name);
   });

@@ -2,16 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <limits>
 #include <utility>
 
-#include "daemon/history/past.h"
-#include "daemon/history/pins.h"
-#include "daemon/jobs/job_pages.h"
-#include "daemon/net/gene_queries.h"
+#include "daemon/net/queries.h"
 #include "daemon/net/request_size.h"
-#include "daemon/project/listing.h"
 #include "proto/wire/convert.h"
 #include "proto/wire/host.h"
 
@@ -40,29 +34,6 @@ v1::Snapshot SnapshotOf(const Board::Entry& entry) {
   *snapshot.mutable_position() = entry.InEpoch(entry.network->position);
   *snapshot.mutable_edges() = ToWire(entry.network->published, entry.project->study.panel->genes());
   return snapshot;
-}
-
-v1::Reply FirstPage(Pager& pager, const Board::Entry& entry, Export list) {
-  list.position = entry.InEpoch(list.position);
-  v1::Reply reply;
-  *reply.mutable_edges() = pager.First(entry.project, std::move(list));
-  return reply;
-}
-
-// The queries that the store alone answers.
-v1::Reply ReadStore(const Store& store, const ProjectState& project, const v1::Request& request) {
-  const Database& database = store.database();
-  v1::Reply reply;
-  if (request.has_history()) {
-    *reply.mutable_history() = TraceHistory(database, project, request.history());
-  } else if (request.has_diff()) {
-    *reply.mutable_diff() = DiffRevisions(database, project, request.diff());
-  } else if (request.has_pins()) {
-    *reply.mutable_pins() = ListPins(database, project, request.pins());
-  } else {
-    *reply.mutable_experiments() = ListExperiments(store, project, request.experiments());
-  }
-  return reply;
 }
 
 }  // namespace
@@ -108,7 +79,9 @@ void Service::Authorise(Call& call) {
   if (call.from.key.empty()) return;
   const Grant& grant = parts_.sockets.GrantOf(call.from);
   grant.Check(call.request);
-  if (call.request.has_send()) call.request.mutable_send()->set_sender(grant.name);
+  if (!call.request.has_send()) return;
+  std::string& sender = *call.request.mutable_send()->mutable_sender();
+  sender = sender.empty() ? grant.name : grant.name + ": " + sender;
 }
 
 Respond Service::Later(const Call& call, Throttle::Ticket ticket) {
@@ -165,12 +138,12 @@ std::optional<v1::Reply> Service::Dispatch(Call& call) {
     case v1::Request::kHistory:
     case v1::Request::kDiff:
     case v1::Request::kPins:
-      parts_.readers.Ask([&store = parts_.store, project = board.Find(request.project()).project,
-                          request] { return ReadStore(store, *project, request); },
-                         Later(call, throttle_.ForQuery(client)));
+      AskStore(parts_, request, Later(call, throttle_.ForQuery(client)));
       return std::nullopt;
     case v1::Request::kEdges:
-      return Edges(call);
+      if (auto page = EdgesAtHand(parts_, request)) return page;
+      AskEdges(parts_, request, hello_.max_export_edges(), Later(call, throttle_.ForQuery(client)));
+      return std::nullopt;
     case v1::Request::kExplain:
       AskExplanation(parts_, request, Later(call, throttle_.ForQuery(client)));
       return std::nullopt;
@@ -211,59 +184,6 @@ v1::Status Service::StatusOf(const Board::Entry& entry) const {
   status.mutable_activity()->set_subscribers(parts_.sockets.Subscribers(status.project()));
   parts_.jobs.AddActive(entry.project->id, status);
   return status;
-}
-
-std::optional<v1::Reply> Service::Edges(const Call& call) {
-  const v1::Request& request = call.request;
-  const v1::EdgesRequest& query = request.edges();
-  v1::Reply reply;
-  if (query.page().empty() &&
-      int{AsksForJob(query)} + int{query.has_at()} + int{!query.gene().empty()} > 1) {
-    throw Error(
-        "one gene's edges come from the live network as it is now, and a job's result has no "
-        "history; ask for one of the three");
-  }
-  if (AsksForJob(query)) {
-    *reply.mutable_edges() =
-        JobPage(parts_.store, parts_.jobs, *parts_.board.Find(request.project()).project, query);
-    return reply;
-  }
-  if (!query.page().empty()) {
-    *reply.mutable_edges() = parts_.pager.Next(request.project(), query.page());
-    return reply;
-  }
-  const Board::Entry& entry = parts_.board.Find(request.project());
-  std::size_t count = query.top() > 0 ? query.top() : entry.project->settings.top();
-  if (query.all()) count = std::numeric_limits<std::size_t>::max();
-
-  if (query.has_at()) {
-    return FirstPage(parts_.pager, entry,
-                     PastEdges(PastAt(parts_.store.database(), *entry.project, query.at()), count));
-  }
-  const std::shared_ptr<const NetworkState>& network = entry.network;
-  if (query.gene().empty() && (network->complete || count <= network->exact.size())) {
-    return FirstPage(
-        parts_.pager, entry,
-        {{network, &network->exact}, std::min(count, network->exact.size()), network->position});
-  }
-  const Respond respond = Later(call, throttle_.ForQuery(call.from.client()));
-  const auto deliver = [parts = parts_, project = entry.project, respond](Export list) {
-    parts.mailbox.Post([=, list = std::move(list)] {
-      try {
-        const Board::Entry& now = parts.board.Find(project->name);
-        if (now.project->id != project->id) throw UnknownProject(project->name);
-        respond(FirstPage(parts.pager, now, list));
-      } catch (const std::exception&) {
-        respond(ErrorReply());
-      }
-    });
-  };
-  if (query.gene().empty()) {
-    parts_.compute.AskTop(entry.project->id, count, deliver, respond);
-  } else {
-    AskNeighbours(parts_, request, count, deliver, respond);
-  }
-  return std::nullopt;
 }
 
 }  // namespace silenced

@@ -45,9 +45,8 @@ class Service {
   };
 
   void Authorise(Call& call);
-  // Each returns the reply, or nothing if it will be sent later.
+  // Returns the reply, or nothing if it will be sent later.
   std::optional<v1::Reply> Dispatch(Call& call);
-  std::optional<v1::Reply> Edges(const Call& call);
   // Sends the reply to a call from any thread, and holds the ticket until it is gone.
   Respond Later(const Call& call, Throttle::Ticket ticket);
   v1::ProjectList List(const Envelope& from);

@@ -194,6 +194,10 @@ void Sockets::Subscribe(const Envelope& envelope, const std::string& project) {
   zmq_->followers[envelope.key + envelope.peer] = {envelope, project};
 }
 
+void Sockets::Unsubscribe(const std::string& project) {
+  std::erase_if(zmq_->followers, [&](const auto& entry) { return entry.second.second == project; });
+}
+
 std::size_t Sockets::Subscribers(const std::string& project) const {
   const auto count = zmq_->subscribers.find(Topic(project));
   const auto follows = [&](const auto& entry) { return entry.second.second == project; };

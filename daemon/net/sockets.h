@@ -54,6 +54,7 @@ class Sockets {
 
   // Sends the project's events to this connection too, as long as its key may read them.
   void Subscribe(const Envelope& envelope, const std::string& project);
+  void Unsubscribe(const std::string& project);
   std::size_t Subscribers(const std::string& project) const;
   // Whether stalled subscribers leave room for an event of this size.
   bool HasRoomForEvent(std::size_t bytes) const;

@@ -17,8 +17,8 @@ constexpr std::chrono::seconds kLongestBulkDelay{3};
 
 }  // namespace
 
-Compute::Compute(Store& store, MemoryBudget& budget, const Config& config, Observer& observer)
-    : store_(store), budget_(budget), config_(config), observer_(observer), thread_([this] {
+Compute::Compute(Store& store, const Config& config, Observer& observer)
+    : store_(store), config_(config), observer_(observer), thread_([this] {
         SetThreads(config_.threads);
         LogInfo("computing with " + DescribeNumerics());
         while (std::optional<Slot> turn = NextTurn()) Take(*turn);
@@ -82,16 +82,7 @@ void Compute::Ask(std::uint64_t project, Query query) {
       })) {
     return;
   }
-  throw Error(ErrorCode::kUnavailable, "the project is being created or deleted; try again");
-}
-
-void Compute::AskTop(std::uint64_t project, std::size_t count, std::function<void(Export)> deliver,
-                     Respond refuse) {
-  const auto answer = [this, count, deliver = std::move(deliver)](LiveNetwork& network,
-                                                                  const auto&) {
-    deliver(network.Top(count, config_.limits.export_edges, budget_));
-  };
-  Ask(project, {answer, std::move(refuse)});
+  throw ProjectInFlux();
 }
 
 bool Compute::Change(std::uint64_t project, const std::function<void(Work&)>& change) {

@@ -13,7 +13,6 @@
 #include <thread>
 #include <vector>
 
-#include "core/data/memory_budget.h"
 #include "daemon/config.h"
 #include "daemon/project/state.h"
 #include "daemon/store/store.h"
@@ -22,12 +21,12 @@ namespace silenced {
 
 class LiveNetwork;
 
-// The thread that owns the matrices and alone runs parallel loops and BLAS. It is told only how far
+// The thread that owns the live networks' matrices. It is told only how far
 // each project has come, and reads the experiments from the store. Any thread may call the methods;
 // none waits for a refresh.
 class Compute {
  public:
-  Compute(Store& store, MemoryBudget& budget, const Config& config, Observer& observer);
+  Compute(Store& store, const Config& config, Observer& observer);
   // Abandons pending work, which the next start takes up.
   ~Compute();
 
@@ -48,9 +47,6 @@ class Compute {
     Respond refuse;
   };
   void Ask(std::uint64_t project, Query query);
-  // The query for the best `count` edges.
-  void AskTop(std::uint64_t project, std::size_t count, std::function<void(Export)> deliver,
-              Respond refuse);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -80,7 +76,6 @@ class Compute {
   void Take(Slot& turn);
 
   Store& store_;
-  MemoryBudget& budget_;
   Config config_;
   Observer& observer_;
 

@@ -81,10 +81,8 @@ void Keeper::Add(Errand errand) {
     errands_.push_back(std::move(errand));
     return wake_.notify_one();
   }
-  v1::Reply busy;
-  *busy.mutable_error() =
-      ToWire(Error(ErrorCode::kUnavailable, "the daemon is busy with its files; try again"));
-  errand.respond(std::move(busy));
+  errand.respond(
+      ErrorReply({ErrorCode::kUnavailable, "the daemon is busy with its files; try again"}));
 }
 
 void Keeper::Run() {

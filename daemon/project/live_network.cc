@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <chrono>
+#include <future>
 #include <utility>
 
+#include "core/data/parallel.h"
 #include "core/ranking/order.h"
 #include "core/ranking/publication.h"
 #include "daemon/log.h"
@@ -37,6 +39,17 @@ v1::Event EventFor(const Publication& publication, const Panel& panel) {
   return event;
 }
 
+// A long refresh runs at a lower priority, so that requests and their clients need not wait for a
+// core.
+constexpr int kLongRefreshNiceness = 8;
+
+bool TakesLong(const ProjectState& project, std::size_t changes) {
+  constexpr std::size_t kFewChanges = 32;
+  const std::size_t cells = project.regulators * project.study.panel->size();
+  // With no changed experiment, it follows a restart or new settings.
+  return cells > (changes == 0 || changes > kFewChanges ? 4'000'000 : 200'000'000);
+}
+
 void CountRefresh(const v1::Refresh& refresh, v1::Activity& activity) {
   const double seconds = refresh.milliseconds() / 1000;
   if (refresh.warm()) {
@@ -55,7 +68,16 @@ void LiveNetwork::Refresh(const std::shared_ptr<const ProjectState>& project,
   auto next = std::make_shared<NetworkState>();
   v1::Event event;
   try {
-    event = Solve(*project, std::move(touched), *next);
+    const bool is_long = TakesLong(*project, touched.size());
+    const auto solve = [&] { event = Solve(*project, std::move(touched), *next); };
+    if (is_long) {
+      std::async(std::launch::async, [&] {
+        RunInBackground(kLongRefreshNiceness);
+        solve();
+      }).get();
+    } else {
+      solve();
+    }
   } catch (const std::exception&) {
     statistics_.Forget();
     // The purge brings a refresh of its own.
@@ -72,7 +94,7 @@ void LiveNetwork::Refresh(const std::shared_ptr<const ProjectState>& project,
   if (next->failure.empty()) {
     try {
       recorder_.Record(*project, *next);
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       LogWarning(fmt::format("{}: the network is not stored: {}", project->name, error.what()));
     }
   }

@@ -3,13 +3,11 @@
 #include <utility>
 
 #include "core/data/parallel.h"
-#include "proto/wire/convert.h"
 
 namespace silenced {
 namespace {
 
 constexpr std::size_t kReaderThreads = 3;
-constexpr std::size_t kMostWaitingQueries = 256;
 
 }  // namespace
 
@@ -26,16 +24,10 @@ Readers::~Readers() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void Readers::Ask(std::function<v1::Reply()> read, Respond respond) {
+void Readers::Ask(std::function<void()> answer, Respond refuse) {
   const std::lock_guard lock(mutex_);
-  if (queue_.size() < kMostWaitingQueries) {
-    queue_.push_back({std::move(read), std::move(respond)});
-    return wake_.notify_one();
-  }
-  v1::Reply busy;
-  *busy.mutable_error() =
-      ToWire(Error(ErrorCode::kUnavailable, "the daemon is busy with other queries; try again"));
-  respond(std::move(busy));
+  queue_.push_back({std::move(answer), std::move(refuse)});
+  wake_.notify_one();
 }
 
 void Readers::Run() {
@@ -48,9 +40,9 @@ void Readers::Run() {
     queue_.pop_front();
     lock.unlock();
     try {
-      query.respond(query.read());
+      query.answer();
     } catch (const std::exception&) {
-      query.respond(ErrorReply());
+      query.refuse(ErrorReply());
     }
   }
 }

@@ -19,14 +19,13 @@ class Readers {
   // Abandons the queries that have not begun.
   ~Readers();
 
-  // From any thread. `respond` gets what `read` returns or throws, or if too many are waiting a
-  // retryable error.
-  void Ask(std::function<v1::Reply()> read, Respond respond);
+  // From any thread. `refuse` gets what `answer` throws. The caller bounds what waits.
+  void Ask(std::function<void()> answer, Respond refuse);
 
  private:
   struct Query {
-    std::function<v1::Reply()> read;
-    Respond respond;
+    std::function<void()> answer;
+    Respond refuse;
   };
 
   void Run();

@@ -1,13 +1,7 @@
 #include "daemon/project/state.h"
 
-#include <fmt/core.h>
-
 #include <chrono>
-#include <new>
 #include <random>
-
-#include "core/data/text.h"
-#include "proto/wire/convert.h"
 
 namespace silenced {
 namespace {
@@ -60,28 +54,6 @@ stored::Network NetworkState::Stored() const {
   network.set_complete(complete);
   Pack(published, *network.mutable_published());
   return network;
-}
-
-v1::Reply ErrorReply() {
-  v1::Reply reply;
-  try {
-    throw;
-  } catch (const Error& error) {
-    *reply.mutable_error() = ToWire(error);
-  } catch (const std::bad_alloc&) {
-    *reply.mutable_error() = ToWire(
-        Error(ErrorCode::kTooLarge, "the daemon ran out of memory; lower its memory_budget_mb"));
-  } catch (const std::exception& error) {
-    *reply.mutable_error() = ToWire(Error(ErrorCode::kInternal, error.what()));
-  }
-  return reply;
-}
-
-Error UnknownProject(const std::string& name) {
-  return {ErrorCode::kNotFound,
-          fmt::format("there is no project {}; `silence list` shows the projects, and `silence "
-                      "create` makes one",
-                      Quoted(name))};
 }
 
 std::int64_t UnixMilliseconds() {

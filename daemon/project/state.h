@@ -13,6 +13,7 @@
 #include "core/data/error.h"
 #include "core/data/roster.h"
 #include "core/data/study.h"
+#include "daemon/reply.h"
 #include "daemon/store/records.pb.h"
 
 namespace silenced {
@@ -77,9 +78,6 @@ struct Export {
   std::optional<v1::Revision> revision;
 };
 
-// Answers one request, from any thread.
-using Respond = std::function<void(v1::Reply)>;
-
 // Hears of every change, from the thread that made it. It hears of a project's state before any
 // network that stems from it, and before the acknowledgement of the change.
 class Observer {
@@ -93,11 +91,6 @@ class Observer {
                          std::shared_ptr<const NetworkState> network, v1::Event event) = 0;
   virtual void JobEnded(std::shared_ptr<const ProjectState> project, v1::Job job) = 0;
 };
-
-// The exception that is being handled, as a reply.
-v1::Reply ErrorReply();
-
-Error UnknownProject(const std::string& name);
 
 std::uint64_t RandomId();
 

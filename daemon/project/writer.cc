@@ -11,7 +11,6 @@
 #include "daemon/project/edits.h"
 #include "daemon/project/ingest.h"
 #include "daemon/project/settings.h"
-#include "proto/wire/convert.h"
 
 namespace silenced {
 namespace {
@@ -120,9 +119,10 @@ void Writer::Process(std::vector<Task>& tasks) {
     } catch (const std::exception& error) {
       LogDebug(fmt::format("refused: {}", error.what()));
       replies[i] = ErrorReply();
-      if (dynamic_cast<const OverBudget*>(&error) != nullptr && jobs_.MakeRoom()) {
-        *replies[i].mutable_error() = ToWire(
-            Error(ErrorCode::kUnavailable, "a job is giving back the memory that this needs"));
+      if (dynamic_cast<const OverBudget*>(&error) != nullptr &&
+          tasks[i].request.send().rehearsal() == 0 && jobs_.MakeRoom()) {
+        replies[i] = ErrorReply(
+            {ErrorCode::kUnavailable, "a job is giving back the memory that this needs"});
       }
     }
   }

@@ -108,7 +108,7 @@ NewFolder::NewFolder(fs::path folder, const fs::path& source) : folder_(std::mov
   }
   if (fs::exists(folder_) && !(fs::is_directory(folder_) && fs::is_empty(folder_))) {
     throw Error(ErrorCode::kConflict,
-                fmt::format("{} is not empty; name a new folder", folder_.string()));
+                fmt::format("{} is a file or is not empty; name a new folder", folder_.string()));
   }
   MakePrivate(folder_);
   fs::create_directory(draft());

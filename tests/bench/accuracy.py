@@ -1,6 +1,6 @@
 """AUPR of methods on the benchmark sets.
 
-usage: accuracy.py DATA_FOLDER [METHOD...]
+usage: accuracy.py [DATA_FOLDER [METHOD...]]
 
 Each set is a folder with expression.tsv.gz, gold.tsv and perhaps regulators.txt and samples.tsv.
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from harness import BIN
+from harness import BIN, ROOT
 from score import score
 
 
@@ -32,7 +32,8 @@ def measure(folder, *options):
 if __name__ == "__main__":
     methods = sys.argv[2:] or ["live", "consensus"]
     print("set", *methods, sep="\t")
-    for table in sorted(Path(sys.argv[1]).glob("*/expression.tsv.gz")):
+    data = Path(sys.argv[1]) if sys.argv[1:] else ROOT.parent / "shared/data"
+    for table in sorted(data.glob("*/expression.tsv.gz")):
         folder = table.parent
         for sheet in (None, *folder.glob("samples.tsv")):
             labels = ("--samples", sheet) if sheet else ()

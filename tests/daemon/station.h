@@ -54,7 +54,7 @@ class Station : public Observer {
     projects_.clear();
     networks_.clear();
     store.emplace(folder.path(), Access::kWrite, env_.get());
-    compute_.emplace(*store, budget_, config_, *this);
+    compute_.emplace(*store, config_, *this);
     jobs.emplace(*store, budget_, *this);
     writer_.emplace(*store, budget_, config_.limits, *this, *compute_, *jobs);
   }

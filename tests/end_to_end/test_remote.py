@@ -2,6 +2,7 @@
 import os
 import stat
 
+import numpy as np
 import pytest
 
 import networks
@@ -109,3 +110,21 @@ def test_key_files_are_private(offline, remote):
     others = remote.key("other", "read")
     (offline.folder / "clients").chmod(0o666)
     assert "this key" in offline.refusal("list", *others)
+
+
+@pytest.mark.parametrize("role", ["send", "admin"])
+def test_a_feed_passes_on_what_its_key_allows(offline, remote, role):
+    options = remote.key("sequencer", role)
+    (offline.folder / "runs").mkdir()
+
+    def feed(frame):
+        offline.table(frame, "runs/plate.tsv")
+        return offline.silence("feed", "p", "runs", "--once", "--settle", 0, *options).stderr
+
+    feed(FRAME.iloc[20:25])
+    corrected = FRAME.copy()
+    corrected.iloc[22] += np.arange(20)
+    messages = feed(corrected.iloc[20:])
+    offline.silence("pin", "add", "p", "settled")
+    assert ("left out 1 " in messages) == (role == "send")
+    networks.assert_same(offline.edges(), networks.oracle(corrected if role == "admin" else FRAME))

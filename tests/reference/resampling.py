@@ -1,6 +1,6 @@
 """Confidence, prediction and enrichment as docs/confidence.md defines them, written for clarity.
 
-Values are experiments x genes. The random numbers are those of core/simulation/random.h.
+Values are experiments x genes. The random numbers are those of core/data/random.h.
 """
 import numpy as np
 import pandas as pd

@@ -141,7 +141,7 @@ class Client:
 
     def backup(self, folder: str | os.PathLike[str]) -> int:
         """Has the daemon copy its data into a new folder on its machine. Returns the bytes."""
-        request = pb.Request(backup=dict(folder=os.path.abspath(folder)))
+        request = pb.Request(backup=dict(folder=os.path.abspath(os.path.expanduser(folder))))
         return int(self._session.call(request, "backup").bytes)
 
     def release(self, project: str, ids: str | Iterable[object], *, wait: bool = False) -> None:
@@ -164,7 +164,7 @@ class Client:
         a past network, of which only the top K is kept. With `gene`, it is that gene's best `top`
         regulators and best `top` targets in the live network.
         """
-        query = pb.EdgesRequest(method=method, job=job, gene=gene)
+        query = pb.EdgesRequest(method="" if method == "live" else method, job=job, gene=gene)
         set_top(query, top)
         if at is not None:
             query.at.CopyFrom(when_message(at))
@@ -212,8 +212,10 @@ class Client:
         names = pd.Index([pin.name for pin in pins], name="name")
         return revision_frame(pin.revision for pin in pins).set_index(names)
 
-    def start_job(self, project: str, analysis: Analysis, *, rerun_after: int = 0) -> int:
+    def start_job(self, project: str, analysis: Analysis | str, *, rerun_after: int = 0) -> int:
         """Returns the job's number. It runs again after every `rerun_after` changes, if given."""
+        if isinstance(analysis, str):
+            analysis = Analysis(analysis)
         job = pb.StartJobRequest(analysis=analysis.message(), rerun_after=rerun_after)
         return self._change(pb.Request(project=project, start_job=job)).job
 

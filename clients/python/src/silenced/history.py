@@ -8,8 +8,8 @@ import pandas as pd
 from .results import edge_frame
 from .v1 import silenced_pb2 as pb
 
-# A revision, a pin's name, a time (local unless it says otherwise), or None for now.
-When = int | str | datetime.datetime | None
+# A revision, a pin's name, a day's end, a time (local unless it has a zone), or None for now.
+When = int | str | datetime.date | None
 
 
 def when_message(when: When) -> pb.When:
@@ -17,7 +17,9 @@ def when_message(when: When) -> pb.When:
         return pb.When()
     if isinstance(when, str):
         return pb.When(pin=when)
-    if isinstance(when, datetime.datetime):
+    if isinstance(when, datetime.date):
+        if not isinstance(when, datetime.datetime):
+            when = datetime.datetime.combine(when, datetime.time(23, 59, 59, 999_000))
         return pb.When(unix_milliseconds=round(when.timestamp() * 1000))
     return pb.When(revision=when)
 

@@ -1,4 +1,4 @@
-#include "core/simulation/random.h"
+#include "core/data/random.h"
 
 #include <cmath>
 #include <numbers>
@@ -25,11 +25,7 @@ double PortableLog(double value) {
 PortableRandom::PortableRandom(std::uint64_t seed, DrawnFor use, std::uint64_t index)
     : state_(Mix(Mix(Mix(seed) + static_cast<std::uint64_t>(use)) + index)) {}
 
-// SplitMix64.
-double PortableRandom::Uniform() {
-  state_ += 0x9e3779b97f4a7c15;
-  return static_cast<double>(Mix(state_) >> 11) * 0x1p-53;
-}
+double PortableRandom::Uniform() { return static_cast<double>(SplitMix(state_) >> 11) * 0x1p-53; }
 
 std::uint32_t PortableRandom::Below(std::size_t bound) {
   return static_cast<std::uint32_t>(Uniform() * static_cast<double>(bound));
