@@ -60,4 +60,4 @@ def main(shapes):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or SHAPES)
+    main(sys.argv[1:] or (["2000x4511x334"] if harness.QUICK else SHAPES))

@@ -58,11 +58,11 @@ def during_a_cold_solve(project):
 
 def during_jobs(project):
     alone = median(project.send_one("--wait", idle=0.3) for _ in range(ROUNDS))
-    for options in (("--method", "genie3"), ("--bootstrap", "1000")):
+    for name, *options in ("genie3", "--method", "genie3"), ("bootstrap", "--bootstrap", "1000"):
         job = project.daemon.silence("job", "start", "p", *options)[0].strip()
         worst = max(project.send_one("--wait", idle=0.3) for _ in range(ROUNDS))
         project.daemon.silence("job", "cancel", "p", job)
-        harness.report(f"worst delay by a job, {options[0][2:]}", project.shape, worst - alone,
+        harness.report(f"worst delay by a job, {name}", project.shape, worst - alone,
                        "limit", 100, 1)
 
 
@@ -102,7 +102,7 @@ def idle(project):
 
 
 def main():
-    for regulators, genes in ((334, 4511), (1639, 20_000)):
+    for regulators, genes in ((334, 4511), (1639, 20_000))[:1 if harness.QUICK else 2]:
         with harness.daemon() as daemon:
             project = Project(daemon, regulators, genes)
             commands(project, "")

@@ -74,4 +74,4 @@ def main(shapes):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or SHAPES)
+    main(sys.argv[1:] or SHAPES[:1 if harness.QUICK else None])
