@@ -4,6 +4,7 @@
 
 #include "daemon/store/derived_engine.h"
 #include "daemon/store/folder.h"
+#include "daemon/store/keys.h"
 #include "daemon/store/status.h"
 #include "daemon/store/truth_engine.h"
 
@@ -50,6 +51,9 @@ void Database::Batch::Erase(std::string_view key) {
 void Database::Batch::EraseRange(std::string_view from, std::string_view to) {
   AddTo(database_, family_,
         [&](rocksdb::ColumnFamilyHandle* handle) { return batch_->DeleteRange(handle, from, to); });
+  // RocksDB 7.8 aborts if a compaction meets a write error while ranges have erased all its keys.
+  // So one key stays, as it does after every write to the truth.
+  if (family_ != Family::kTruth) Put(keys::kLastWrite, {});
 }
 
 void Database::Batch::Write() {

@@ -142,6 +142,8 @@ def test_random_kills_break_no_guarantee(offline, connect):
     lab.create(*PLAIN, *lab.regulators(REGULATORS), "--top", TOP)
     senders = [Sender(name, connect(reconnect_ivl=5)) for name in "xyz"]
     client, watcher = connect(reconnect_ivl=5), Watcher(lab)
+    # Its word on each outage would fill the pipe, and stop it.
+    threading.Thread(target=watcher.process.stderr.read, daemon=True).start()
     for sender in senders * 10:
         sender.step()
 
