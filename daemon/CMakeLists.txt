@@ -2,7 +2,6 @@ find_package(RocksDB REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
-pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 
 add_schema(silenced_records ${PROJECT_SOURCE_DIR} daemon/store/records)
 target_link_libraries(silenced_records PUBLIC silenced_schema)
@@ -12,7 +11,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
 add_library(silenced_daemon STATIC ${sources})
 target_link_libraries(silenced_daemon
   PUBLIC silenced_core silenced_wire silenced_records RocksDB::rocksdb-shared Threads::Threads
-  PRIVATE spdlog::spdlog PkgConfig::toml PkgConfig::isal)
+  PRIVATE spdlog::spdlog PkgConfig::toml)
 
 add_executable(silenced main.cc)
 target_link_libraries(silenced PRIVATE silenced_daemon CLI11::CLI11)

@@ -1,5 +1,6 @@
 #include "daemon/store/engine.h"
 
+#include <rocksdb/file_checksum.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/listener.h>
 #include <rocksdb/table.h>
@@ -9,7 +10,6 @@
 #include <cstdio>
 
 #include "daemon/log.h"
-#include "daemon/store/file_checksums.h"
 #include "daemon/store/status.h"
 
 namespace silenced {
@@ -157,7 +157,7 @@ rocksdb::DBOptions Engine::Options() {
   options.listeners.push_back(std::make_shared<FailureListener>(*this));
   options.max_bgerror_resume_count = 0;
   // With these a backup notices that it is copying a damaged file.
-  options.file_checksum_gen_factory = FileChecksums();
+  options.file_checksum_gen_factory = rocksdb::GetFileChecksumGenCrc32cFactory();
   options.avoid_flush_during_shutdown = true;
   options.max_open_files = 256;
   options.max_file_opening_threads = 1;
